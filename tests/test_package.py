@@ -9,7 +9,7 @@ import santafe
 
 
 @pytest.mark.parametrize(
-    "name", ["_law", "_memorizer", "_multiperiodic", "_process", "reference"]
+    "name", ["_law", "_memorizer", "_multiperiodic", "_process", "book", "reference"]
 )
 def test_the_examples_in_the_docstrings(name):
     failed, attempted = doctest.testmod(importlib.import_module(f"santafe.{name}"))

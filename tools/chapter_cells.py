@@ -7,6 +7,7 @@ import nbformat
 from IPython.core.interactiveshell import InteractiveShell
 
 BOOK = Path(__file__).parent.parent / "book"
+TABLES = BOOK.parent / "santafe" / "book" / "tables"
 
 
 def definitions(chapter: str) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""Make chapter 13's tables in book/data: all three, or those named on the command line.
+"""Make chapter 13's tables: all three, or those named on the command line.
 
 The experiments are the chapter's own cells, tagged `experiment`. Every model tries the same
 learning rates on seed 0, and its best is run on the other seeds. Seed 0 is examined on other
@@ -9,7 +9,7 @@ import argparse
 from collections.abc import Callable, Iterable, Iterator
 
 import pandas as pd
-from chapter_cells import BOOK, definitions
+from chapter_cells import TABLES, definitions
 
 SEEDS = range(1, 6)
 RATES = {
@@ -62,7 +62,7 @@ def main() -> None:
     }
     for table in tables:
         runs = pd.concat(sweep(*plans[table], RATES[table]))
-        runs.round(4).to_csv(BOOK / "data" / f"13-{table}.csv", index=False)
+        runs.round(4).to_csv(TABLES / f"13-{table}.csv", index=False)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Make book/data/15-costs.csv, the runs of chapter 15: about half an hour on one thread.
+"""Make the table 15-costs, the runs of chapter 15: about half an hour on one thread.
 
     python tools/sweep_chapter_15.py
 
@@ -20,7 +20,7 @@ from torch.nn import functional as F
 import santafe as sf
 from santafe import neural
 
-TABLE = Path(__file__).parent.parent / "book" / "data" / "15-costs.csv"
+TABLE = Path(__file__).parent.parent / "santafe" / "book" / "tables" / "15-costs.csv"
 SETTINGS = ["design", "model", "width", "rate", "seed"]
 RESULTS = ["steps", "batch", "digits", "facts", "N", "core", "bits"]
 

@@ -1,4 +1,4 @@
-"""Make book/data/networks.csv, the runs of chapter 14: about an hour on one thread.
+"""Make santafe/book/tables/networks.csv, the runs of chapter 14: about an hour on one thread.
 
     python tools/train_networks.py [EXPERIMENT ...]
 
@@ -21,7 +21,7 @@ from torch.nn import functional as F
 import santafe as sf
 from santafe import neural
 
-TABLE = Path(__file__).parent.parent / "book" / "data" / "networks.csv"
+TABLE = Path(__file__).parent.parent / "santafe" / "book" / "tables" / "networks.csv"
 SETTINGS = ["experiment", "model", "width", "T", "rate", "seed"]
 RESULTS = ["N", "loss", "bits", "bits_stored", "loss_alone", "name_bits"]
 

@@ -1,0 +1,37 @@
+"""The answers and hints, from one TOML file for each chapter."""
+
+import tomllib
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Question:
+    ask: str
+    #: A number, a formula, a list of these, or one of `choices`.
+    right: Any
+    hint: str
+    #: The relative tolerance. By default a whole number is exact, and the rest within 1%.
+    within: float | None = None
+    choices: list[str] = field(default_factory=list)
+    #: If there are any, the answer is a function, and `right` lists its values at these.
+    arguments: list[Any] = field(default_factory=list)
+    #: Likely wrong answers, each with its own hint.
+    slips: list[tuple[Any, str]] = field(default_factory=list)
+
+
+@cache
+def exercises() -> dict[str, dict[str, Question]]:
+    return {
+        label: {name: Question(**entry) for name, entry in entries.items()}
+        for path in sorted((Path(__file__).parent / "answers").glob("*.toml"))
+        for label, entries in tomllib.loads(path.read_text(encoding="utf-8")).items()
+    }
+
+
+def questions(exercise: str) -> dict[str, Question]:
+    if exercise not in exercises():
+        raise ValueError(f"there is no exercise {exercise!r}")
+    return exercises()[exercise]
