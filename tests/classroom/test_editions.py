@@ -1,0 +1,115 @@
+import re
+
+import nbformat
+import pytest
+
+from classroom import BOOK
+from classroom.editions import edition
+from classroom.kit import write_kit
+from classroom.plain import plain
+from santafe import book
+from santafe.book._key import exercises
+
+CHAPTERS = sorted(BOOK.glob("[0-9]*.ipynb"))
+each_chapter = pytest.mark.parametrize("path", CHAPTERS, ids=lambda path: path.stem)
+
+
+def cells(notebook, kind):
+    return [cell for cell in notebook.cells if cell.cell_type == kind]
+
+
+def labels(path):
+    prose = "\n".join(cell.source for cell in nbformat.read(path, 4).cells)
+    return re.findall(r"\{exercise\}.*\n:label: (\S+)", prose)
+
+
+def test_every_exercise_has_a_key():
+    found = [label for path in CHAPTERS for label in labels(path)]
+    assert found == list(exercises())
+    assert len(found) >= 60
+
+
+@each_chapter
+def test_each_solution_passes_its_check(path):
+    code = cells(nbformat.read(path, 4), "code")
+    answers = [cell for cell in code if "book.check(" in cell.source]
+    for cell, label in zip(answers, labels(path), strict=True):
+        assert f'"{label}"' in cell.source
+        assert "remove-cell" in cell.metadata.tags
+        assert cell.outputs[0].text == "".join(f"{x}: right.\n" for x in exercises()[label])
+
+
+@each_chapter
+def test_nbval_on_the_solutions_covers_the_chapter(path):
+    chapter, solutions = (
+        [(cell.source, cell.outputs) for cell in cells(notebook, "code")]
+        for notebook in (nbformat.read(path, 4), edition(path, solutions=True))
+    )
+    assert solutions == chapter
+
+
+@each_chapter
+def test_a_student_gets_the_chapter_and_blanks_that_run(path, capsys):
+    original = nbformat.read(path, 4).cells
+    end = next(i for i, cell in enumerate(original) if "## Exercises" in cell.source)
+    body = [cell.source for cell in original[:end] if cell.cell_type == "code"]
+    code = cells(edition(path, solutions=False), "code")
+    assert [cell.source for cell in code[: len(body)]] == body
+    assert not any(cell.outputs for cell in code)
+    for cell, label in zip(code[len(body) :], labels(path), strict=True):
+        exec(cell.source, {"book": book})
+        lines = capsys.readouterr().out.splitlines()
+        assert lines == [f"{name}: not answered yet." for name in exercises()[label]]
+
+
+@each_chapter
+def test_only_the_solution_edition_has_the_solutions(path):
+    source = "\n".join(cell.source for cell in cells(nbformat.read(path, 4), "markdown"))
+    student, solved = (
+        "\n".join(cell.source for cell in cells(edition(path, solutions), "markdown"))
+        for solutions in (False, True)
+    )
+    answers = re.findall(r":class: dropdown\n:::\n(.*?):::\{solution-end", source, re.DOTALL)
+    assert len(answers) == student.count("### Exercise") == solved.count("**Solution.**")
+    for line in filter(None, "\n".join(answers).splitlines()):
+        assert plain(line, path.stem) in solved
+        assert plain(line, path.stem) not in student
+    assert "## Further reading" in student
+    assert not re.search(r":::|\{[a-z:]+\}`|:label:|\$\$ \(eq-", student + solved)
+
+
+def test_a_result_reads_as_plain_markdown():
+    myst = (
+        ":::{prf:theorem} Rough\n:label: thm-product\n\n$$\nf_r \\approx\n1\n$$ (eq-rough)\n\n"
+        "See {cite:t}`kaplan2020`, {eq}`eq-rough`, {prf:ref}`thm-entropy` and "
+        "{doc}`07-waiting-times` {cite:p}`jones2013`.\n:::"
+    )
+    assert plain(myst, "06-frequencies").splitlines() == [
+        "> **Theorem 6.1 (Rough)**",
+        ">",
+        "> $$ f_r \\approx 1 \\tag{6.1} $$",
+        ">",
+        "> See Kaplan et al. (2020), (6.1), [Proposition 4.1](04-santa-fe-processes.ipynb) and "
+        "[Waiting times](07-waiting-times.ipynb) (Jones et al., 2013).",
+    ]
+
+
+@pytest.mark.parametrize(("chapter", "extras"), [(6, ""), (13, "[neural,shakespeare]")])
+def test_the_install_cell_needs_an_address(chapter, extras):
+    path, address = CHAPTERS[chapter - 1], "https://example.org/owner/name"
+    assert "pip" not in edition(path, False).cells[1].source
+    assert f'"santafe{extras} @ git+{address}"' in edition(path, False, address).cells[1].source
+
+
+def test_making_the_editions_again_keeps_a_students_work(tmp_path):
+    assert write_kit(tmp_path) == []
+    for path in tmp_path.rglob("*.ipynb"):
+        nbformat.validate(nbformat.read(path, 4))
+    assert not list((tmp_path / "student").rglob("*.json"))
+    worked, deleted = (tmp_path / "student" / path.name for path in CHAPTERS[:2])
+    worked.write_text("mine")
+    deleted.unlink()
+    for _ in range(2):
+        assert write_kit(tmp_path) == [worked]
+    assert worked.read_text() == "mine"
+    assert deleted.exists()
