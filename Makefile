@@ -1,15 +1,45 @@
 PYTHON ?= python3
+COURSE ?= course
 BIN := $(CURDIR)/.venv/bin
 # Notebook kernels start the first `python` on the path.
 export PATH := $(BIN):$(PATH)
+SOURCES := _config.yml _toc.yml $(shell find book classroom santafe -type f \
+	-not -path '*/__pycache__/*' -not -path '*/.*' -not -path '* *')
 
-.PHONY: book test lint outputs benchmark clean
+.PHONY: book pdf classroom lab handouts marks test test-published lint outputs benchmark clean
 
-book: .venv/installed
+book: _build/book.done
+
+# Every cell runs again after a change to any source, so no page can go stale.
+_build/book.done: .venv/installed $(SOURCES)
 	"$(BIN)/jupyter-book" build . -W -n --all --keep-going
+	touch $@
 
+# Uses the outputs of the cells that `make book` ran.
+pdf: book
+	"$(BIN)/jupyter-book" build . -W -n --keep-going --builder latex
+	$(MAKE) -C _build/latex LATEXMKOPTS="-quiet -halt-on-error"
+
+classroom: .venv/installed
+	"$(BIN)/python" -m classroom editions _build/classroom
+
+lab: classroom
+	"$(BIN)/jupyter" lab _build/classroom
+
+handouts: .venv/installed
+	"$(BIN)/python" -m classroom handouts "$(COURSE)" "$(or $(ROSTER),$(error give ROSTER=FILE))"
+
+marks: .venv/installed
+	"$(BIN)/python" -m classroom marks "$(COURSE)" "$(or $(INBOX),$(error give INBOX=FOLDER))"
+
+# The solution edition holds every cell and output of the chapters, so nbval runs that.
 test: .venv/installed
-	"$(BIN)/pytest" --nbval --nbval-current-env
+	rm -rf _build/tested
+	"$(BIN)/python" -m classroom editions _build/tested
+	"$(BIN)/pytest" --nbval --nbval-current-env tests _build/tested/solutions
+
+test-published: book pdf
+	"$(BIN)/pytest" tests/published
 
 lint: .venv/installed
 	"$(BIN)/ruff" check .
@@ -23,8 +53,9 @@ outputs: .venv/installed
 benchmark: .venv/installed
 	"$(BIN)/python" benchmarks/run.py
 
+# Spares _build/classroom, where a student may have been working.
 clean:
-	rm -rf _build
+	rm -rf _build/.doctrees $(filter-out _build/classroom,$(wildcard _build/*))
 
 .venv/installed: requirements.txt pyproject.toml
 	$(PYTHON) -m venv .venv

@@ -2,7 +2,11 @@ title: Scaling Laws from a Clock
 author: the santafe contributors
 copyright: "2026"
 only_build_toc_files: true
-exclude_patterns: [.venv, _build, .pytest_cache, "**.ipynb_checkpoints"]
+exclude_patterns: [.venv, _build, classroom, course, .pytest_cache, "**.ipynb_checkpoints"]
+
+# Set this to https://github.com/OWNER/NAME for the Colab and Binder buttons.
+repository:
+  url: ""
 
 execute:
   execute_notebooks: force
@@ -11,6 +15,12 @@ execute:
 
 parse:
   myst_enable_extensions: [colon_fence, deflist, dollarmath, smartquotes]
+
+latex:
+  latex_engine: xelatex
+  use_jupyterbook_latex: false
+  latex_documents:
+    targetname: scaling-laws-from-a-clock.tex
 
 bibtex_bibfiles: [book/references.bib]
 
@@ -24,7 +34,10 @@ sphinx:
   local_extensions:
     chapter_numbers: book/_ext
     claims: book/_ext
+    downloads: book/_ext
     latex_codec: book/_ext
+    live: book/_ext
+    printing: book/_ext
   config:
     autodoc_member_order: bysource
     autodoc_preserve_defaults: true
@@ -34,6 +47,33 @@ sphinx:
     html_static_path: [book/_static]
     html_theme_options:
       navbar_persistent: []
+    latex_domain_indices: false
+    latex_elements:
+      papersize: a4paper
+      pointsize: 11pt
+      extraclassoptions: oneside
+      figure_align: htbp
+      fncychap: ""
+      makeindex: ""
+      printindex: ""
+      passoptionstopackages: \PassOptionsToPackage{no-math}{fontspec}
+      fontpkg: |
+        \usepackage{mathpazo}
+        \renewcommand{\encodingdefault}{TU}
+        \setmainfont{TeX Gyre Pagella}
+        \setsansfont{TeX Gyre Heros}[Scale=0.92]
+        \setmonofont{DejaVu Sans Mono}[Scale=0.82]
+      preamble: |
+        \setlength{\headheight}{14pt}
+        % Tables read better without justified text.
+        \newcolumntype{T}{L}
+      sphinxsetup: >-
+        noteBorderColor={gray}{0.7}, noteBgColor={gray}{1},
+        div.note_title-background-TeXcolor={RGB}{225,237,246},
+        verbatimhintsturnover=false
+      tableofcontents: \renewcommand{\contentsname}{Contents}\sphinxtableofcontents
+    latex_table_style: [booktabs]
+    latex_use_xindy: false
     napoleon_use_param: false
     napoleon_use_rtype: false
     nb_code_prompt_hide: Hide the code

@@ -32,5 +32,6 @@ parts:
       - file: book/notation
       - file: book/claims
       - file: book/sources
+      - file: book/teaching
       - file: book/api
       - file: book/bibliography

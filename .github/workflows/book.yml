@@ -1,0 +1,48 @@
+name: book
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+
+permissions:
+  contents: read
+
+concurrency: book-${{ github.ref }}
+
+jobs:
+  test:
+    runs-on: ubuntu-latest
+    container: python:3.11-bookworm
+    timeout-minutes: 120
+    env:
+      # PyTorch without CUDA, which is smaller by several gigabytes.
+      PIP_EXTRA_INDEX_URL: https://download.pytorch.org/whl/cpu
+    steps:
+      - uses: actions/checkout@v5
+      - uses: mamba-org/setup-micromamba@v2
+      - run: git config --global --add safe.directory '*'
+      - run: .ci/run
+      - run: cp _build/latex/scaling-laws-from-a-clock.pdf _build/html/
+      - uses: actions/upload-artifact@v4
+        with:
+          name: site
+          path: _build/html
+
+  # Pages serves the branch gh-pages, from which Colab and Binder also take the notebooks.
+  publish:
+    if: github.event_name == 'push'
+    needs: test
+    runs-on: ubuntu-latest
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/download-artifact@v5
+        with:
+          name: site
+          path: site
+      - run: |
+          git config user.name 'github-actions[bot]'
+          git config user.email 'github-actions[bot]@users.noreply.github.com'
+          pipx run ghp-import --no-jekyll --no-history --push --force site

@@ -1,0 +1,77 @@
+"""Arrange the book for paper, where nothing folds away."""
+
+from typing import Any
+
+from docutils import nodes
+from sphinx import addnodes
+from sphinx.application import Sphinx
+from sphinx.transforms.post_transforms import SphinxPostTransform
+
+
+def _tex(command: str) -> nodes.raw:
+    return nodes.raw("", f"\n{command}\n", format="latex")
+
+
+def _insert_before(node: nodes.Element, command: str) -> None:
+    node.parent.insert(node.parent.index(node), _tex(command))
+
+
+def _of_class(page: nodes.Element, name: str) -> list[nodes.Element]:
+    return [node for node in page.findall(nodes.Element) if name in node["classes"]]
+
+
+class ForPaper(SphinxPostTransform):
+    default_priority = 300
+    formats = ("latex",)
+
+    def run(self, **options: Any) -> None:
+        pages = {
+            page["docname"]: page for page in self.document.findall(addnodes.start_of_file)
+        }
+        self._divide_into_parts(pages)
+        self._drop_plotting_code()
+        self._unbox_proofs()
+        for name, page in pages.items():
+            self._anchor_links(name, page)
+            self._gather_solutions(page)
+
+    def _divide_into_parts(self, pages: dict[str, nodes.Element]) -> None:
+        """Leave the front unnumbered, so that chapters have the numbers of the site."""
+        root = self.env.get_doctree(self.config.root_doc)
+        _, *parts, appendices = root.findall(addnodes.toctree)
+        first = self.document.next_node(nodes.paragraph)
+        _insert_before(first, r"\setcounter{secnumdepth}{-2}\chapter{Overview}")
+        for part in parts:
+            heading = rf"\setcounter{{secnumdepth}}{{1}}\part{{{part['caption']}}}"
+            _insert_before(pages[part["includefiles"][0]], heading)
+        _insert_before(pages[appendices["includefiles"][0]], r"\appendix\part{Appendices}")
+
+    def _drop_plotting_code(self) -> None:
+        for cell in _of_class(self.document, "tag_hide-input"):
+            if cell.next_node(nodes.figure):
+                for code in _of_class(cell, "cell_input"):
+                    code.parent.remove(code)
+
+    def _unbox_proofs(self) -> None:
+        for box in list(self.document.findall(nodes.admonition)):
+            if "proof" in box["classes"]:
+                box.replace_self(nodes.container("", *box.children, _tex(r"\hfill$\square$")))
+
+    def _anchor_links(self, name: str, page: nodes.Element) -> None:
+        """The LaTeX writer gives a cell or an exercise no label, and a result no anchor."""
+        for node in _of_class(page, "cell") + _of_class(page, "exercise"):
+            for label in node["ids"]:
+                _insert_before(node, rf"\phantomsection\label{{\detokenize{{{name}:{label}}}}}")
+        for result in _of_class(page, "proof"):
+            _insert_before(result, r"\phantomsection")
+
+    def _gather_solutions(self, page: nodes.Element) -> None:
+        if solutions := _of_class(page, "solution"):
+            for solution in solutions:
+                solution.parent.remove(solution)
+            section = nodes.section("", nodes.title("", "Solutions"), *solutions)
+            page.next_node(nodes.section).append(section)
+
+
+def setup(app: Sphinx) -> None:
+    app.add_post_transform(ForPaper)

@@ -1,0 +1,39 @@
+import re
+import subprocess
+
+import pytest
+
+from classroom import BOOK
+from classroom.numbering import targets
+
+PDF = BOOK.parent / "_build/latex/scaling-laws-from-a-clock.pdf"
+
+
+def poppler(*command):
+    return subprocess.run(command, check=True, capture_output=True, text=True).stdout
+
+
+@pytest.fixture(scope="module")
+def text():
+    return poppler("pdftotext", "-layout", PDF, "-")
+
+
+def test_latex_lost_no_link_letter_or_formula():
+    log = PDF.with_suffix(".log").read_text(errors="replace")
+    assert not re.findall(r".*(?:undefined|multiply defined|Missing character).*", log)
+    overhangs = re.findall(r"Overfull \\hbox \(([\d.]+)pt", log)
+    assert max(map(float, overhangs), default=0) < 10
+
+
+def test_everything_has_its_number_from_the_site(text):
+    forms = {"Figure": r"Fig\. {}:", "Equation": r"\({}\)$"}
+    for _, kind, number in targets().values():
+        form = forms.get(kind, rf"^ *{kind} {{}} \(").format(re.escape(number))
+        assert re.search(form, text, re.MULTILINE), (kind, number)
+        assert kind != "Exercise" or f"Solution to Exercise {number} " in text
+
+
+def test_every_figure_is_printed_and_no_tex(text):
+    figures = sum(target.kind == "Figure" for target in targets().values())
+    assert poppler("pdfimages", "-list", PDF).count(" image ") == figures
+    assert not re.findall(r"\\(?:frac|sum|mathbb|beta|left)|<Figure", text)
