@@ -25,6 +25,8 @@ latex:
 bibtex_bibfiles: [book/references.bib]
 
 sphinx:
+  # Or html_theme_options below would replace the repository above.
+  recursive_update: true
   extra_extensions:
     - sphinx.ext.autodoc
     - sphinx.ext.napoleon
@@ -37,6 +39,7 @@ sphinx:
     downloads: book/_ext
     latex_codec: book/_ext
     live: book/_ext
+    no_thebe: book/_ext
     printing: book/_ext
   config:
     autodoc_member_order: bysource

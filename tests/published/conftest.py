@@ -40,6 +40,8 @@ def visit(browser, site):
         page.on("requestfailed", lambda request: faults.append(f"failed: {request.url}"))
         page.on("pageerror", lambda error: faults.append(f"error: {error}"))
         page.goto(f"{site.as_uri()}/{name}")
+        page.locator("article").wait_for()
+        page.wait_for_load_state()
         page.evaluate("async () => { await window.MathJax?.startup?.promise; }")
         return page
 

@@ -35,5 +35,8 @@ def test_everything_has_its_number_from_the_site(text):
 
 def test_every_figure_is_printed_and_no_tex(text):
     figures = sum(target.kind == "Figure" for target in targets().values())
-    assert poppler("pdfimages", "-list", PDF).count(" image ") == figures
+    assert (
+        len(re.findall(r"^ *\d+ +\d+ image ", poppler("pdfimages", "-list", PDF), re.M))
+        == figures
+    )
     assert not re.findall(r"\\(?:frac|sum|mathbb|beta|left)|<Figure", text)

@@ -35,6 +35,8 @@ def test_a_page_works_offline_on_a_phone(visit, name):
     assert page.evaluate("document.documentElement.scrollWidth") <= 375
     for image in page.locator("article img").all():
         assert image.evaluate("x => x.naturalWidth") > 0
+        squash = "x => Math.abs(x.height - (x.width * x.naturalHeight) / x.naturalWidth)"
+        assert image.evaluate(squash) < 3
         assert len(image.get_attribute("alt").split()) > 5
         assert image.evaluate(
             "x => x.closest('figure').querySelector('.caption-text').innerText"
