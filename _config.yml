@@ -70,6 +70,8 @@ sphinx:
         \setlength{\headheight}{14pt}
         % Tables read better without justified text.
         \newcolumntype{T}{L}
+        \setlength{\tymin}{4.5em}
+        \usepackage{needspace}
       sphinxsetup: >-
         noteBorderColor={gray}{0.7}, noteBgColor={gray}{1},
         div.note_title-background-TeXcolor={RGB}{225,237,246},

@@ -31,9 +31,13 @@ class ForPaper(SphinxPostTransform):
         self._divide_into_parts(pages)
         self._drop_plotting_code()
         self._unbox_proofs()
+        # LaTeX sets the bibliography under a heading of its own.
+        listing = pages["book/bibliography"].next_node(nodes.section)
+        listing.replace_self(listing.children[1:])
         for name, page in pages.items():
             self._anchor_links(name, page)
             self._gather_solutions(page)
+        self._mind_page_breaks()
 
     def _divide_into_parts(self, pages: dict[str, nodes.Element]) -> None:
         """Leave the front unnumbered, so that chapters have the numbers of the site."""
@@ -57,6 +61,18 @@ class ForPaper(SphinxPostTransform):
             if "proof" in box["classes"]:
                 box.replace_self(nodes.container("", *box.children, _tex(r"\hfill$\square$")))
 
+    def _mind_page_breaks(self) -> None:
+        for kind in "proof", "exercise":
+            for box in _of_class(self.document, kind):
+                _insert_before(box, r"\Needspace{6\baselineskip}")
+        for table in self.document.findall(nodes.table):
+            rows = list(table.findall(nodes.row))
+            if len(rows) > 16 or "claims" in table.parent["classes"]:
+                table["classes"] += ["longtable", "colwidths-given"]
+                for index, column in enumerate(table.findall(nodes.colspec)):
+                    lengths = sorted(len(row[index].astext()) for row in rows)
+                    column["colwidth"] = min(lengths[len(rows) * 3 // 4], 36) + 10
+
     def _anchor_links(self, name: str, page: nodes.Element) -> None:
         """The LaTeX writer gives a cell or an exercise no label, and a result no anchor."""
         for node in _of_class(page, "cell") + _of_class(page, "exercise"):
@@ -67,9 +83,12 @@ class ForPaper(SphinxPostTransform):
 
     def _gather_solutions(self, page: nodes.Element) -> None:
         if solutions := _of_class(page, "solution"):
+            section = nodes.section("", nodes.title("", "Solutions"))
+            # Without their boxes, in which a long listing would overrun the page.
             for solution in solutions:
                 solution.parent.remove(solution)
-            section = nodes.section("", nodes.title("", "Solutions"), *solutions)
+                title, *body = solution.children
+                section += [nodes.rubric("", title.astext()), *body]
             page.next_node(nodes.section).append(section)
 
 

@@ -10,12 +10,13 @@ from typing import Any
 @dataclass(frozen=True)
 class Question:
     ask: str
-    #: A number, a formula, a list of these, or one of `choices`.
+    #: A number, a formula, a list of these, or a word.
     right: Any
     hint: str
     #: The relative tolerance. By default a whole number is exact, and the rest within 1%.
     within: float | None = None
-    choices: list[str] = field(default_factory=list)
+    #: If given, the answer is a word. An empty list allows any word.
+    choices: list[str] | None = None
     #: If there are any, the answer is a function, and `right` lists its values at these.
     arguments: list[Any] = field(default_factory=list)
     #: Likely wrong answers, each with its own hint.

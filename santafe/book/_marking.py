@@ -15,12 +15,12 @@ _WRONG = "not right."
 _NAMES = {
     name: getattr(sp, name)
     for name in ["Float", "Function", "Integer", "Symbol", "exp", "gamma", "log", "pi", "sqrt"]
-} | {"Gamma": sp.gamma, "ln": sp.log, "log2": lambda x: sp.log(x, 2)}
-_SYNTAX = (
-    *parser.standard_transformations,
-    parser.convert_xor,
-    parser.implicit_multiplication,
+} | {"e": sp.E, "Gamma": sp.gamma, "ln": sp.log}
+_NAMES |= dict.fromkeys(["log2", "log_2"], lambda x: sp.log(x, 2))
+_SIGNS = str.maketrans(
+    {"π": " pi ", "τ": " tau ", "Γ": " gamma", "√": " sqrt", "−": "-", "·": "*", "%": "/100"}
 )
+_SCALES = (-1, "Leave out the minus sign."), (100, "Give a share, and not a percentage.")
 _TRIAL_VALUES = 0.37, 1.9, 7.3
 
 
@@ -32,7 +32,7 @@ def verdict(question: Question, answer: Any) -> str:
     if answer is ... or answer is None:
         return "not answered yet."
     try:
-        if question.choices:
+        if question.choices is not None:
             fault = _choice_fault(question, answer)
         elif question.arguments:
             fault = _function_fault(question, answer)
@@ -47,6 +47,10 @@ def _hint(question: Question, answer: Any) -> str:
     for slip, hint in question.slips:
         if not _fault(answer, slip, question.within):
             return hint
+    if question.choices is None and not isinstance(question.right, list):
+        for factor, hint in _SCALES:
+            if not _fault(answer, factor * _formula(question.right, []), question.within):
+                return hint
     return question.hint
 
 
@@ -54,7 +58,7 @@ def _choice_fault(question: Question, answer: Any) -> str | None:
     if isinstance(answer, bool | np.bool_):
         answer = "yes" if answer else "no"
     word = str(answer).strip().casefold()
-    if word not in question.choices:
+    if question.choices and word not in question.choices:
         raise _Unreadable(f"give one of {', '.join(map(repr, question.choices))}.")
     return None if word == question.right else _WRONG
 
@@ -77,10 +81,11 @@ def _function_fault(question: Question, function: Any) -> str | None:
 def _fault(answer: Any, right: Any, within: float | None) -> str | None:
     if isinstance(right, list):
         return _list_fault(answer, right, within)
-    given, wanted = _formula(answer), _formula(right)
+    wanted = _formula(right, [])
     if within is None:
         within = 0 if isinstance(right, int) else 0.01
     letters = sorted({symbol.name for symbol in wanted.free_symbols})
+    given = _formula(answer, letters)
     # Other letters are no fault if they cancel.
     stray = sorted({symbol.name for symbol in given.free_symbols} - set(letters))
     for trial in _TRIAL_VALUES:
@@ -111,12 +116,19 @@ def _list_fault(answer: Any, right: list[Any], within: float | None) -> str | No
     return None
 
 
-def _formula(answer: Any) -> sp.Expr:
+def _formula(answer: Any, letters: list[str]) -> sp.Expr:
+    syntax = (
+        *parser.standard_transformations,
+        parser.convert_xor,
+        # The book writes bc for b times c.
+        parser.split_symbols_custom(lambda name: set(name) <= set(letters)),
+        parser.implicit_multiplication,
+    )
     try:
         if isinstance(answer, np.ndarray | np.generic):
             answer = answer.item()
         if isinstance(answer, str):
-            answer = parser.parse_expr(answer, {}, _SYNTAX, dict(_NAMES))
+            answer = parser.parse_expr(answer.translate(_SIGNS), {}, syntax, dict(_NAMES))
         formula = sp.sympify(answer, strict=True)
     # Parsing runs the text, so a slip of the pen can raise anything.
     except Exception:

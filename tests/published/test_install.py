@@ -55,7 +55,7 @@ def test_an_install_runs_the_readme(source, tmp_path):
     for command in commands:
         words = shlex.split(command, comments=True)
         if words[0] == "train":
-            assert "neural" in run(santafe, *words, cwd=tmp_path, status=2)
+            assert "neural" in run(santafe, *words, cwd=tmp_path, status=1)
         else:
             run(santafe, *words, cwd=tmp_path)
     assert all((tmp_path / name).exists() for name in ["curves.png", "fit.png", "data"])
