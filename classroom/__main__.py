@@ -23,12 +23,15 @@ def _handouts(course: Path, roster: Path) -> bool:
 
 
 def _marks(course: Path, submissions: Path) -> bool:
-    complete = True
+    outcomes = []
     for line, marked in mark(course, submissions):
         print(line, file=sys.stdout if marked else sys.stderr, flush=True)
-        complete &= marked
-    print(f"the marks are in {write_marks(course)}")
-    return complete
+        outcomes.append(marked)
+    if kept := write_marks(course):
+        print(f"marks.csv had been edited, and that version is now {kept}")
+    print(f"marked: {sum(outcomes)}; for you to look at: {outcomes.count(False)}")
+    print(f"the marks are in {course / 'marks.csv'}")
+    return all(outcomes)
 
 
 def main(arguments: list[str] | None = None) -> int:

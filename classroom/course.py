@@ -64,6 +64,10 @@ def enrolled(course: Path) -> list[str]:
     return sorted(path.name for path in (course / "keys").iterdir() if path.is_dir())
 
 
+def source_of(course: Path, lab: str) -> Path:
+    return course / "source" / lab / f"{lab}.ipynb"
+
+
 def hand_out(course: Path, students: list[str]) -> list[str]:
     """Make the handouts of the students who are new to the course, and return their ids."""
     if not course.exists() or not any(course.iterdir()):
@@ -77,7 +81,7 @@ def hand_out(course: Path, students: list[str]) -> list[str]:
         for lab in LABS:
             data, key = puzzle(lab, student, secret)
             nbformat.write(
-                handout(lab, student, course / "source" / lab), given / f"{lab}.ipynb"
+                handout(lab, student, source_of(course, lab).parent), given / f"{lab}.ipynb"
             )
             (given / f"{lab}.npz").write_bytes(data)
             (keys / f"{lab}.npz").write_bytes(data)
@@ -91,7 +95,7 @@ def _found(course: Path) -> None:
     (course / "keys").mkdir(parents=True)
     # The course keeps its own questions, so that a later book cannot change its marks.
     for lab in LABS:
-        (course / "source" / lab).mkdir(parents=True)
-        shutil.copy(SOURCES / f"{lab}.ipynb", course / "source" / lab)
+        source_of(course, lab).parent.mkdir(parents=True)
+        shutil.copy(SOURCES / f"{lab}.ipynb", source_of(course, lab))
     settings = {"format": _FORMAT, "secret": secrets.token_hex(16)}
     (course / "course.json").write_text(json.dumps(settings, indent=1), encoding="utf-8")

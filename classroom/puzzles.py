@@ -38,11 +38,14 @@ def _unknown_clock(rng: np.random.Generator) -> _Puzzle:
 
 
 def _unknown_law(rng: np.random.Generator) -> _Puzzle:
-    c, floor = int(rng.integers(100, 301)) / 100, rng.uniform(0.01, 0.05)
+    c = int(rng.integers(100, 301)) / 100
     clock = sf.Multiperiodic(c)
     grid = np.meshgrid(np.geomspace(30, 30_000, 7), np.geomspace(1e3, 1e8, 11))
     N, T = (axis.ravel().round() for axis in grid)
-    loss = floor + (1 - 2 * floor) * sf.expected_error(clock, N, T)
+    errors = sf.expected_error(clock, N, T)
+    # Low enough that the least loss is no good guess at it.
+    floor = errors.min() * rng.uniform(1, 3)
+    loss = floor + (1 - 2 * floor) * errors
     data = {"N": N, "T": T, "loss": loss * rng.lognormal(0, 0.002, loss.size)}
     return data, {"c": c, "floor": floor, "size": sf.optimal_size(clock, compute=10**14)}
 

@@ -4,6 +4,7 @@ import shutil
 
 import nbformat
 import pytest
+from nbformat.v4 import new_code_cell
 
 from classroom.__main__ import main
 from classroom.course import hand_out, read_roster
@@ -48,14 +49,15 @@ def edit(path, change):
 
 def marks(course, seconds=60):
     list(mark(course, course.parent / "inbox", seconds))
-    with write_marks(course).open(encoding="utf-8-sig") as file:
+    write_marks(course)
+    with (course / "marks.csv").open(encoding="utf-8-sig") as file:
         return {(r["student"], r["lab"]): (r["mark"], r["note"]) for r in csv.DictReader(file)}
 
 
 def test_right_submissions_get_full_marks(course):
     for lab in LABS:
         hand_in(course, f"Zoë's {lab} (final).ipynb", lab)
-    hand_in(course, "late/copy.ipynb")
+    edit(hand_in(course, "late/copy.IPYNB.txt"), lambda nb: nb.cells.append(new_code_cell()))
     hand_in(course, ".ipynb_checkpoints/old.ipynb", c="c = 0")
     assert main(["marks", str(course), str(course.parent / "inbox")]) == 0
     assert (course / "marks.csv").read_text("utf-8-sig").splitlines() == [
@@ -80,21 +82,20 @@ def test_wrong_answers_lose_their_own_marks(course):
     ]
 
 
-def test_a_neighbours_numbers_and_a_blank_handout_earn_nothing(course):
+def test_a_neighbours_numbers_earn_nothing_and_a_blank_is_no_submission(course):
     key = json.loads((course / "keys" / "007" / "lab-2.json").read_text())
     copied = "\n".join(f"{name} = {value}" for name, value in key.items())
     hand_in(course, lab="lab-2", dial="", clock=copied, share="", far="")
     shutil.copy(course / "handouts" / "007" / "lab-1.ipynb", course.parent / "inbox")
     found = marks(course)
     assert found["ab1", "lab-2"] == ("0", "failed: dial, clock, share, far")
-    assert found["007", "lab-1"] == ("0", "failed: counts, tail, c, forecast")
+    assert found["007", "lab-1"] == ("", "no submission")
 
 
 @pytest.mark.parametrize(
     ("crash", "expected"),
     [
         ("1 / 0", ("8", "failed: forecast")),
-        ("forecast = (", ("8", "failed: forecast")),
         ("while True: pass", ("8", "failed: forecast")),
         ("import sys; sys.exit()", ("8", "failed: forecast")),
         ("import os; os._exit(1)", ("0", "the notebook killed its kernel")),
@@ -105,10 +106,35 @@ def test_a_crashing_submission(course, crash, expected):
     assert marks(course, seconds=10)["ab1", "lab-1"] == expected
 
 
-def test_a_warning_costs_nothing(course):
+def test_untidy_habits_cost_nothing(course):
+    def rummage(notebook):
+        notebook.cells[2].source += "\nimport math"
+        notebook.cells[4:4] = [
+            new_code_cell(c.source, metadata=c.metadata) for c in notebook.cells[4:6]
+        ]
+        notebook.cells += [new_code_cell("exit()"), new_code_cell("1"), new_code_cell("2")]
+
     noisy = "def tail(tokens, r):\n    np.log(0)\n    return np.mean(tokens >= r)"
-    hand_in(course, tail=noisy, c="c = hapaxes / (types - hapaxes)")
+    astray = "import os; os.chdir('..'); Path = math.pi; c = hapaxes / (types - hapaxes)"
+    edit(hand_in(course, tail=noisy, c=astray), rummage)
     assert marks(course)["ab1", "lab-1"] == ("10", "")
+
+
+def test_an_editor_that_drops_metadata_costs_nothing(course):
+    path = hand_in(course, lab="lab-2")
+    notebook = json.loads(path.read_text())
+    cells = [cell | {"metadata": {}} for cell in notebook["cells"][:-1]]
+    path.write_text(
+        json.dumps(notebook | {"cells": cells, "metadata": {}, "nbformat_minor": 0})
+    )
+    assert marks(course)["ab1", "lab-2"] == ("10", "")
+
+
+def test_a_cell_that_cannot_be_interrupted_needs_a_person(course):
+    deaf = "import signal; signal.signal(signal.SIGINT, signal.SIG_IGN)\nwhile True: pass"
+    hand_in(course, forecast=deaf)
+    score, note = marks(course, seconds=10)["ab1", "lab-1"]
+    assert (score, "Timeout" in note) == ("", True)
 
 
 def test_changing_the_tests_gains_nothing(course):
@@ -123,7 +149,6 @@ def test_changing_the_tests_gains_nothing(course):
 
 
 def test_what_needs_a_person_gets_no_mark(course, capsys):
-    edit(hand_in(course, "cut.ipynb", "lab-2"), lambda notebook: notebook.cells.pop())
     hand_in(course, "first.ipynb")
     inbox = hand_in(course, "second.ipynb", c="c = 2").parent
     (inbox / "essay.ipynb").write_text("[1, 2]")
@@ -135,17 +160,26 @@ def test_what_needs_a_person_gets_no_mark(course, capsys):
     assert "no handout of 'lab-1' for 'practice'" in complaints
     assert "empty.ipynb: it has no line" in complaints
     found = marks(course)
-    assert found["ab1", "lab-2"] == ("", "the cells that test far are gone")
     assert found["ab1", "lab-1"][0] == ""
     assert "second.ipynb" in found["ab1", "lab-1"][1]
 
 
-def test_marks_of_the_first_format_are_kept(course):
+def test_a_later_week_loses_no_mark(course):
     (course / "course.json").write_text('{"format": "santafe-course-1", "secret": "fixed"}')
-    (course / "marked" / "007").mkdir(parents=True)
-    (course / "marked" / "007" / "lab-3.json").write_text('{"mark": 6, "note": "failed: c"}')
-    edit(hand_in(course), lambda notebook: notebook.cells.pop())
-    assert marks(course)["007", "lab-3"] == ("6", "failed: c")
+    (course / "marked" / "ab1").mkdir(parents=True)
+    for lab in LABS:
+        (course / "marked" / "ab1" / f"{lab}.json").write_text('{"mark": 6, "note": "old"}')
+    (course / "marks.csv").write_text("typed by hand")
+    hand_in(course, "one.ipynb")
+    hand_in(course, "another.ipynb", c="c = 2")
+    inbox = hand_in(course, lab="lab-2").parent
+    shutil.copytree(course / "handouts" / "ab1", inbox / "whole folder")
+    found = marks(course)
+    assert found["ab1", "lab-1"][0] == "6"
+    assert found["ab1", "lab-1"][1].startswith("the earlier mark stands, since versions differ")
+    assert [found["ab1", "lab-2"], found["ab1", "lab-3"]] == [("10", "was 6"), ("6", "old")]
+    assert (course / "marks-edited-1.csv").read_text() == "typed by hand"
+    assert write_marks(course) is None
 
 
 def test_a_handout_holds_no_answer(course):

@@ -5,6 +5,7 @@ import re
 import shlex
 import subprocess
 import sys
+from importlib.metadata import version
 
 import numpy as np
 import pytest
@@ -56,8 +57,12 @@ def test_an_install_runs_the_readme(source, tmp_path):
         words = shlex.split(command, comments=True)
         if words[0] == "train":
             assert "neural" in run(santafe, *words, cwd=tmp_path, status=1)
-        else:
-            run(santafe, *words, cwd=tmp_path)
+            # PyTorch is large, and comes late to a new Python.
+            if source == "git" or sys.executable != PYTHON:
+                continue
+            extra = f"{package}[neural]", f"torch=={version('torch').split('+')[0]}"
+            run(python, "-m", "pip", "install", "--no-compile", *extra, cwd=tmp_path)
+        run(santafe, *words, cwd=tmp_path)
     assert all((tmp_path / name).exists() for name in ["curves.png", "fit.png", "data"])
     # The shards weigh nearly a gigabyte.
     run("rm", "-r", "data", "venv", cwd=tmp_path)
