@@ -47,6 +47,7 @@ sphinx:
     autodoc_typehints: none
     bibtex_reference_style: author_year
     html_css_files: [book.css]
+    html_js_files: [search.js]
     html_static_path: [book/_static]
     html_theme_options:
       navbar_persistent: []
