@@ -91,7 +91,7 @@ const live = (() => {
         label(left - 6, y.scale(value) + 4, text, { "text-anchor": "end" }),
       ]),
       label((left + right) / 2, bottom + 34, x.title),
-      label(-(top + bottom) / 2, 12, y.title, { transform: "rotate(-90)" }),
+      label(-(top + bottom) / 2, 10, y.title, { transform: "rotate(-90)" }),
     );
   }
 
