@@ -18,6 +18,8 @@ from nbgrader.coursedir import CourseDirectory
 from nbgrader.utils import is_grade
 from traitlets.config import Config
 
+_INTERRUPTED = ("KeyboardInterrupt", "CellTimeoutError")
+
 
 class Result(NamedTuple):
     #: None if a person must look at the notebook.
@@ -100,5 +102,17 @@ def _autograde(root: Path, lab: str, seconds: int) -> Result:
         missed = {each.name for each in marked.grades if each.score < each.max_score}
         mark = marked.score
     executed = nbformat.read(root / "autograded" / "student" / lab / f"{lab}.ipynb", 4)
-    names = ", ".join(name for name in _tests(executed) if name in missed)
-    return Result(mark, f"failed: {names}" if missed else "", executed)
+    return Result(mark, _explained(missed, executed) if missed else "", executed)
+
+
+def _explained(missed: set[str], executed: NotebookNode) -> str:
+    """The failed questions, and the first error outside the tests, which is often the cause."""
+    note = f"failed: {', '.join(name for name in _tests(executed) if name in missed)}"
+    raised = [
+        "a cell ran out of time" if output.ename in _INTERRUPTED else output.ename
+        for cell in executed.cells
+        if not is_grade(cell)
+        for output in cell.get("outputs", [])
+        if output.output_type == "error"
+    ]
+    return f"{note}; first error: {raised[0]}" if raised else note

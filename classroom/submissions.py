@@ -53,7 +53,7 @@ def read(path: Path) -> NotebookNode:
     # nbformat lets out whatever error a malformed file leads it into.
     except Exception:
         raise ValueError(
-            "it is not a notebook in UTF-8; if it is an archive, unpack it"
+            "it is not a notebook in UTF-8, or is damaged; if it is an archive, unpack it"
         ) from None
     return notebook
 

@@ -88,16 +88,20 @@ def test_a_neighbours_numbers_earn_nothing_and_a_blank_is_no_submission(course):
     hand_in(course, lab="lab-2", dial="", clock=copied, share="", far="")
     shutil.copy(course / "handouts" / "007" / "lab-1.ipynb", course.parent / "inbox")
     found = marks(course)
-    assert found["ab1", "lab-2"] == ("0", "failed: dial, clock, share, far")
+    assert found["ab1", "lab-2"] == (
+        "0",
+        "failed: dial, clock, share, far; first error: NameError",
+    )
     assert found["007", "lab-1"] == ("", "no submission")
 
 
 @pytest.mark.parametrize(
     ("crash", "expected"),
     [
-        ("1 / 0", ("8", "failed: forecast")),
-        ("while True: pass", ("8", "failed: forecast")),
-        ("import sys; sys.exit()", ("8", "failed: forecast")),
+        ("1 / 0", ("8", "failed: forecast; first error: ZeroDivisionError")),
+        ("forecast = 2 \N{EN DASH} 1", ("8", "failed: forecast; first error: SyntaxError")),
+        ("while True: pass", ("8", "failed: forecast; first error: a cell ran out of time")),
+        ("import sys; sys.exit()", ("8", "failed: forecast; first error: SystemExit")),
         ("import os; os._exit(1)", ("0", "the notebook killed its kernel")),
     ],
 )
