@@ -14,8 +14,12 @@ def _renumber(app: Sphinx, env: BuildEnvironment) -> list[str]:
         if digits := re.match(r"\d+", PurePosixPath(document).name):
             chapter = int(digits[0])
             numbers = env.toc_secnumbers[document] = {}
-            # The title comes first, and chapters have one level of sections.
-            for section, entry in enumerate(contents.findall(nodes.reference)):
+            # Subsections have no number, as in print. Left out, they would get the chapter's.
+            for entry in contents.findall(nodes.reference):
+                numbers[entry["anchorname"]] = entry["secnumber"] = ()
+            title, sections = contents[0]
+            for section, item in enumerate([title, *sections]):
+                entry = item.next_node(nodes.reference)
                 number = (chapter, section) if section else (chapter,)
                 numbers[entry["anchorname"]] = entry["secnumber"] = number
             env.titles[document]["secnumber"] = (chapter,)

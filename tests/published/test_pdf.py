@@ -33,6 +33,18 @@ def test_everything_has_its_number_from_the_site(text):
         assert kind != "Exercise" or f"Solution to Exercise {number} " in text
 
 
+@pytest.mark.parametrize("chapter", sorted(path.stem for path in BOOK.glob("[0-9]*.ipynb")))
+def test_sections_have_their_numbers_from_the_site(visit, chapter):
+    page = visit(f"book/{chapter}.html")
+    shown = page.locator("article :is(h2, h3) .section-number").all_text_contents()
+    contents = PDF.with_suffix(".toc").read_text(encoding="utf-8")
+    # Only the printed chapter gathers its solutions in a last section.
+    entry = rf"\\numberline {{({int(chapter[:2])}\.[\d.]+)}}(?!Solutions)"
+    printed = re.findall(r"section\}\{" + entry, contents)
+    assert shown
+    assert [number.strip(". ") for number in shown] == printed
+
+
 def test_every_figure_is_printed_and_no_tex(text):
     figures = sum(target.kind == "Figure" for target in targets().values())
     assert (
