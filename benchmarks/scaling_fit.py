@@ -11,7 +11,7 @@ import numpy as np
 from scipy import optimize, special
 
 from santafe import fit
-from santafe._arrays import Floats
+from santafe._utils.arrays import Floats
 
 DELTA = 1e-3
 RUNS = 240

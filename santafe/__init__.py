@@ -1,18 +1,37 @@
 """Multiperiodic Santa Fe processes: a toy language whose scaling law is known exactly."""
 
-from santafe._iid import IID
-from santafe._law import (
+import importlib
+import pkgutil
+from types import ModuleType
+from typing import TYPE_CHECKING
+
+from santafe._learning.memorizer import Memorizer
+from santafe._learning.rate_distortion import rate_distortion
+from santafe._learning.scaling_law import (
     ScalingLaw,
     expected_cross_entropy,
     expected_error,
     optimal_size,
     scaling_law,
 )
-from santafe._memorizer import Memorizer
-from santafe._multiperiodic import Multiperiodic
+from santafe._narrations.iid import IID
+from santafe._narrations.multiperiodic import Multiperiodic
+from santafe._narrations.tampered import Tampered
 from santafe._process import SantaFe
-from santafe._rate_distortion import rate_distortion
-from santafe._tampered import Tampered
+
+if TYPE_CHECKING:
+    from santafe import book as book
+    from santafe import clockwork as clockwork
+    from santafe import fit as fit
+    from santafe import measures as measures
+    from santafe import neural as neural
+    from santafe import occam as occam
+    from santafe import plots as plots
+    from santafe import reference as reference
+    from santafe import shards as shards
+    from santafe import sweep as sweep
+    from santafe import symbolic as symbolic
+    from santafe import text as text
 
 __version__ = "0.1.0"
 
@@ -29,3 +48,12 @@ __all__ = [
     "rate_distortion",
     "scaling_law",
 ]
+
+_SUBPACKAGES = [x.name for x in pkgutil.iter_modules(__path__) if not x.name.startswith("_")]
+
+
+def __getattr__(name: str) -> ModuleType:
+    """Load a subpackage at its first use, since some take seconds to import."""
+    if name not in _SUBPACKAGES:
+        raise AttributeError(f"module 'santafe' has no attribute {name!r}")
+    return importlib.import_module(f"santafe.{name}")

@@ -8,11 +8,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from santafe import _checks
-from santafe._arrays import Bits, Ints, require_memory, shaped
-from santafe._kernels import coins, dice
-from santafe._narration import Narration
-from santafe._threads import run_in_pieces
+from santafe._kernels import fact_bits, random_numbers
+from santafe._narrations.base import Narration
+from santafe._utils import checks
+from santafe._utils.arrays import Bits, Ints, shaped
+from santafe._utils.memory import require_memory
+from santafe._utils.threads import run_in_pieces
 
 _FLIPS_AT_A_TIME = 2**20
 
@@ -43,11 +44,11 @@ class SantaFe:
     """
 
     def __init__(self, narration: Narration, seed: int = 0, *, drift: float = 0) -> None:
-        _checks.instance(narration, Narration, "narration")
+        checks.instance(narration, Narration, "narration")
         self._narration = narration
-        self._seed = _checks.whole(seed, "seed")
-        self._key = dice.derive_key(self._seed, b"knowledge")
-        self._drift = _checks.chance(drift, "drift", least=1e-18)
+        self._seed = checks.whole(seed, "seed")
+        self._key = random_numbers.derive_key(self._seed, b"knowledge")
+        self._drift = checks.chance(drift, "drift", least=1e-18)
 
     def __repr__(self) -> str:
         drift = f", drift={self._drift}" if self._drift else ""
@@ -70,8 +71,8 @@ class SantaFe:
 
     def knowledge(self, k: ArrayLike, t: ArrayLike = 0) -> Any:
         """The bit :math:`Z_k` at time `t`, which matters only with drift. Both broadcast."""
-        facts, times = _checks.counts(k, "k", 1), _checks.counts(t, "t")
-        shape = _checks.common_shape(k=facts, t=times)
+        facts, times = checks.counts(k, "k", 1), checks.counts(t, "t")
+        shape = checks.common_shape(k=facts, t=times)
         require_memory(17 * math.prod(shape), f"k and t with shape {shape}")
         facts, times = np.broadcast_to(facts, shape), np.broadcast_to(times, shape)
         return shaped(self._flip(facts.flatten(), lambda piece: times.flat[piece]), shape)
@@ -91,16 +92,16 @@ class SantaFe:
         self, n: float, start: float = 0, size: float = 2**22
     ) -> Iterator[tuple[Ints, Bits]]:
         """:meth:`sample` in pieces of at most `size`, for streams that memory cannot hold."""
-        return starmap(self.sample, _checks.pieces(*self._narration._span(n, start), size))
+        return starmap(self.sample, checks.pieces(*self._narration._span(n, start), size))
 
     def _flip(self, facts: Ints, times: Callable[[slice], Ints]) -> Bits:
         bits = np.empty(facts.size, dtype=np.int8)
 
         def fill(piece: slice) -> Iterator[None]:
-            coins.flip(self._key, facts[piece], bits[piece])
+            fact_bits.flip(self._key, facts[piece], bits[piece])
             if self._drift:
-                key = dice.derive_key(self._seed, b"drift")
-                coins.redraw(key, self._drift, facts[piece], times(piece), bits[piece])
+                key = random_numbers.derive_key(self._seed, b"drift")
+                fact_bits.redraw(key, self._drift, facts[piece], times(piece), bits[piece])
             yield
 
         run_in_pieces(fill, facts.size, _FLIPS_AT_A_TIME)

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from santafe import _checks
-from santafe._arrays import Ints, Mask, require_memory
-from santafe._column import MAX_LEVELS
+from santafe._frequencies.level_values import MAX_LEVELS
 from santafe._kernels import BUDGET
-from santafe._kernels.places import fill_places
-from santafe._multiperiodic import Multiperiodic
+from santafe._kernels.running_counts import fill_places
+from santafe._narrations.multiperiodic import Multiperiodic
+from santafe._utils import checks
+from santafe._utils.arrays import Ints, Mask
+from santafe._utils.memory import require_memory
 
 __all__ = ["infer"]
 
@@ -96,7 +97,7 @@ def infer(tokens: ArrayLike) -> InferredClock:
     >>> clock.predict(6)
     array([1, 0, 1, 2, 1, 0])
     """
-    stream = _checks.counts(tokens, "tokens", 1)
+    stream = checks.counts(tokens, "tokens", 1)
     if stream.ndim != 1:
         raise ValueError(f"tokens must be one-dimensional, not of shape {stream.shape}")
     require_memory(80 * stream.size, f"tokens of length {stream.size:,}")

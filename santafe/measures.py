@@ -12,8 +12,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from pydivsufsort import divsufsort, kasai
 
-from santafe import _checks
-from santafe._arrays import Ints, require_memory, shaped
+from santafe._utils import checks
+from santafe._utils.arrays import Ints, shaped
+from santafe._utils.memory import require_memory
 
 __all__ = ["block_entropy", "hapax_rate", "longest_repeat", "recurrence_times"]
 
@@ -46,7 +47,7 @@ def block_entropy(tokens: ArrayLike, n: ArrayLike) -> Any:
     >>> block_entropy([7, 7, -1, -1, 7], [0, 2, 5])
     array([0., 2., 0.])
     """
-    stream, lengths = _sequence(tokens), _checks.counts(n, "n")
+    stream, lengths = _sequence(tokens), checks.counts(n, "n")
     if (longest := lengths.max(initial=0)) > stream.size:
         raise ValueError(
             f"n must be at most the number of tokens, {stream.size:,}, not {longest:,}"
@@ -131,7 +132,7 @@ def _sequence(tokens: ArrayLike) -> NDArray[Any]:
     """A flat array of whole numbers, in a dtype that keeps them all distinct."""
     if isinstance(tokens, bytes):
         return np.frombuffer(tokens, dtype=np.uint8)
-    stream = _checks._as_array(tokens, "tokens")
+    stream = checks.as_array(tokens, "tokens")
     if stream.ndim != 1:
         found = f"of shape {stream.shape}" if stream.ndim else f"a {type(tokens).__name__}"
         raise ValueError(f"tokens must be a one-dimensional sequence, not {found}")
@@ -147,7 +148,7 @@ def _sequence(tokens: ArrayLike) -> NDArray[Any]:
 def _integer(value: Any) -> int:
     if type(value) is int:
         return value
-    value = _checks._number(value, "tokens", "whole numbers")
+    value = checks.number(value, "tokens", "whole numbers")
     if value != value or abs(value) == math.inf or value != int(value):
         raise ValueError(f"tokens must be whole numbers, not {value}")
     return int(value)

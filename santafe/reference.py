@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterator
 
+__all__ = ["infinite_clock"]
+
 _DEEPEST = 1_000_000
 
 

@@ -9,10 +9,11 @@ from functools import partial
 import numpy as np
 from numpy.typing import ArrayLike
 
-from santafe import _checks, _executors
-from santafe._arrays import Floats, require_memory
-from santafe._law import expected_error
-from santafe._narration import Narration
+from santafe._learning.scaling_law import expected_error
+from santafe._narrations.base import Narration
+from santafe._utils import checks, executors
+from santafe._utils.arrays import Floats
+from santafe._utils.memory import require_memory
 
 __all__ = ["learning_curves"]
 
@@ -48,14 +49,14 @@ def learning_curves(
         raise TypeError(f"narrations must be a list, not {reprlib.repr(narrations)}")
     narrations = list(narrations)
     for index, narration in enumerate(narrations):
-        _checks.instance(narration, Narration, f"narrations[{index}]")
-    sizes, _ = _checks.counts_or_infinity(N, "N")
-    times, _ = _checks.counts_or_infinity(T, "T")
-    shape = len(narrations), *_checks.common_shape(N=sizes, T=times)
+        checks.instance(narration, Narration, f"narrations[{index}]")
+    sizes, _ = checks.counts_or_infinity(N, "N")
+    times, _ = checks.counts_or_infinity(T, "T")
+    shape = len(narrations), *checks.common_shape(N=sizes, T=times)
     require_memory(8 * math.prod(shape), f"a sweep with shape {shape}")
 
     curves = np.empty(shape)
     tasks = (partial(expected_error, narration, N, T) for narration in narrations)
-    for index, curve in enumerate(_executors.results(tasks, executor)):
+    for index, curve in enumerate(executors.results(tasks, executor)):
         curves[index] = curve
     return curves

@@ -15,8 +15,8 @@ from typing import Any
 
 import sympy as sp
 
-from santafe import _checks
-from santafe._fractions import MAX_EXACT
+from santafe._frequencies.exact_fractions import MAX_EXACT
+from santafe._utils import checks
 
 __all__ = [
     "c",
@@ -82,7 +82,7 @@ def waiting_time_bounds(r: Any = r, c: Any = c) -> tuple[sp.Expr, sp.Expr]:
 def waiting_constant(c: Any = c) -> sp.Expr:
     r""":math:`A = \lim w_r f_r / r = c / \Gamma(1/(c+1))^{(c+1)/c}`, for any c > 0."""
     if not (isinstance(c, sp.Expr) and c.is_positive):
-        c = sp.Rational(_checks.slope(c))
+        c = sp.Rational(checks.slope(c))
     return c / sp.gamma(1 / (c + 1)) ** ((c + 1) / c)
 
 
@@ -107,7 +107,7 @@ def _classes(c: sp.Expr) -> list[tuple[int, sp.Expr]]:
 def _count(value: Any, name: str, minimum: int) -> sp.Expr:
     if isinstance(value, sp.Expr) and value.free_symbols:
         return value
-    number = _checks.whole(value, name, minimum)
+    number = checks.whole(value, name, minimum)
     if number > (most := MAX_EXACT - 1 + minimum):  # SymPy would multiply out the factorials
         raise ValueError(
             f"{name} must be at most {most:,}; keep it symbolic and substitute a Float"
@@ -120,7 +120,7 @@ def _slope(value: Any) -> sp.Expr:
         if not (value.is_integer and value.is_positive):
             raise ValueError(f"a symbolic c must have integer=True, positive=True: {value}")
         return value
-    slope = sp.Rational(_checks.slope(value))
+    slope = sp.Rational(checks.slope(value))
     if slope.q > _MAX_DENOMINATOR:
         raise ValueError(f"c must have a denominator of at most 1,000, not {slope.q:,}")
     return slope

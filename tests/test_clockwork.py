@@ -1,4 +1,3 @@
-import doctest
 import math
 import pickle
 from collections import Counter
@@ -28,12 +27,6 @@ def run(clock, n):
 def places_of(tokens, r):
     left = [k for k in tokens if k >= r]
     return [place for place, k in enumerate(left, 1) if k == r], len(left)
-
-
-def test_the_examples_in_the_docstrings():
-    failed, attempted = doctest.testmod(clockwork)
-    assert attempted
-    assert not failed
 
 
 @given(noise)

@@ -11,7 +11,8 @@ from functools import partial
 import numpy as np
 import pytest
 
-from santafe import IID, Multiperiodic, SantaFe, Tampered, _executors, shards
+from santafe import IID, Multiperiodic, SantaFe, Tampered, shards
+from santafe._utils import executors
 from santafe.sweep import learning_curves
 
 LOOPBACK = "127.0.0.1"
@@ -141,7 +142,7 @@ def test_a_rule_that_cannot_be_sent_overwrites_nothing(processes, tmp_path):
 
 
 def test_few_tasks_wait_at_a_time_and_an_error_cancels_them(monkeypatch):
-    monkeypatch.setattr(_executors, "_IN_FLIGHT", 3)
+    monkeypatch.setattr(executors, "_IN_FLIGHT", 3)
     futures = []
 
     class FirstFails(Executor):
@@ -152,12 +153,12 @@ def test_few_tasks_wait_at_a_time_and_an_error_cancels_them(monkeypatch):
             return futures[-1]
 
     with pytest.raises(OSError, match="full"):
-        list(_executors.results([int] * 10, FirstFails()))
+        list(executors.results([int] * 10, FirstFails()))
     assert [future.cancelled() for future in futures] == [False, True, True]
 
 
 def test_results_keep_their_order_past_the_tasks_in_flight(monkeypatch):
-    monkeypatch.setattr(_executors, "_IN_FLIGHT", 3)
+    monkeypatch.setattr(executors, "_IN_FLIGHT", 3)
     with ThreadPoolExecutor(2) as pool:
-        found = _executors.results((partial(int, i) for i in range(10)), pool)
+        found = executors.results((partial(int, i) for i in range(10)), pool)
         assert list(found) == list(range(10))

@@ -1,4 +1,3 @@
-import doctest
 import math
 import os
 from collections import Counter
@@ -9,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from santafe import Multiperiodic, measures
+from santafe import Multiperiodic
 from santafe.measures import block_entropy, hapax_rate, longest_repeat, recurrence_times
 
 MEASURES = [lambda x: block_entropy(x, 1), hapax_rate, recurrence_times, longest_repeat]
@@ -43,12 +42,6 @@ def plain_repeat(tokens):
         if n > best[0]:
             best = n, i, j
     return best
-
-
-def test_the_examples_in_the_docstrings():
-    failed, attempted = doctest.testmod(measures)
-    assert attempted
-    assert not failed
 
 
 @given(sequences)

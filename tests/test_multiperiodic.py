@@ -11,7 +11,8 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 from numpy.testing import assert_array_equal
 
-from santafe import Multiperiodic, _windows
+from santafe import Multiperiodic
+from santafe._narrations.generators import windows
 from santafe.reference import infinite_clock
 
 INT_MAX = 2**63 - 1
@@ -144,7 +145,7 @@ def test_a_float_means_its_decimal():
 def test_any_window_size_gives_the_same_tokens(c, given_lists, window, start):
     periods, hands = given_lists
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(_windows, "_WINDOW_RANGE", (window, window))
+        patch.setattr(windows, "_WINDOW_RANGE", (window, window))
         skipped = Multiperiodic(c=c).tokens(300, start)
         walked = Multiperiodic(periods=periods, hands=hands).tokens(300, start)
     assert skipped.tolist() == literal(start + 300, standard(c))[start:]
@@ -164,7 +165,7 @@ def test_long_streams_obey_the_definition(c, hand):
 
 
 def test_a_window_larger_than_the_kernels_budget(monkeypatch):
-    monkeypatch.setattr(_windows, "_WINDOW_RANGE", (2**23, 2**23))
+    monkeypatch.setattr(windows, "_WINDOW_RANGE", (2**23, 2**23))
     n = 2**21 + 2**10
     assert_array_equal(Multiperiodic(c=1e30).tokens(n), np.arange(1, n + 1))
     halves = Multiperiodic(periods=[2**16, 2, 1]).tokens(n)

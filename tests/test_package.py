@@ -1,20 +1,7 @@
-import doctest
-import importlib
 import shutil
 from pathlib import Path
 
-import pytest
-
 import santafe
-
-
-@pytest.mark.parametrize(
-    "name", ["_law", "_memorizer", "_multiperiodic", "_process", "book", "reference"]
-)
-def test_the_examples_in_the_docstrings(name):
-    failed, attempted = doctest.testmod(importlib.import_module(f"santafe.{name}"))
-    assert attempted
-    assert not failed
 
 
 def test_import_is_light(run_python):
@@ -42,7 +29,7 @@ def test_an_install_with_nowhere_to_cache(run_python, tmp_path):
     nowhere = str(tmp_path / "file" / "home")
     program = """
         import santafe as sf
-        from santafe._kernels.standard import count_types
+        from santafe._kernels.standard_periods import count_types
 
         print(sf.__file__)
         print(sf.Multiperiodic(c=1).num_types(18), count_types.stats.cache_path)
@@ -67,9 +54,3 @@ def test_the_memory_of_chunks_does_not_grow_with_the_stream(run_python):
     """
     # The stream weighs 1,152 MiB and its bits alone 128; the allocator may keep a few chunks.
     assert int(run_python(program, NUMBA_NUM_THREADS="2")) < 4 * 9 * 2**20
-
-
-def test_the_example_in_the_readme():
-    readme = Path(__file__).parent.parent / "README.md"
-    failed, attempted = doctest.testfile(str(readme), module_relative=False, encoding="utf-8")
-    assert (failed, attempted > 0) == (0, True)

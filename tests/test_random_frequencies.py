@@ -12,7 +12,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy import stats
 
 from santafe import IID, Multiperiodic, Tampered
-from santafe._kernels import dice, draws
+from santafe._kernels import independent_tokens, random_numbers
 
 FAR = 2**62
 # Right code fails one of some hundred such checks for one choice of seeds in 10,000.
@@ -145,11 +145,11 @@ def test_no_type_at_the_end_of_the_table_is_slighted(law):
 def test_the_rejection_step(c, law, first):
     """From a shallow level, where leaving it out would be a gross error and not 1 in 1,000."""
     narration, out = IID(c, law=law), np.full(100_000, first)
-    key = dice.derive_key(0, b"draws")
+    key = random_numbers.derive_key(0, b"draws")
     if law == "zipf":
-        draws.deepen_zipf(float(c), key, first, 0, out)
+        independent_tokens.deepen_zipf(float(c), key, first, 0, out)
     else:
-        draws.deepen_standard(narration._law.slope, key, first, 0, out)
+        independent_tokens.deepen_standard(narration._law.slope, key, first, 0, out)
     assert_law(out, narration, np.append(first, BORDERS[first < BORDERS]))
 
 

@@ -16,7 +16,7 @@ from santafe import (
     expected_error,
     scaling_law,
 )
-from santafe._kernels import rounding
+from santafe._kernels import absence_chances
 
 INF = math.inf
 
@@ -28,7 +28,7 @@ def stationary(c=None, **options):
 def chain(clock, depth, T):
     """The error for N = 1 to depth, with no level approximated."""
     r, absent = np.arange(1, depth + 1), np.empty(depth)
-    rounding.absent(clock._law.first(depth), T, absent)
+    absence_chances.absent(clock._law.first(depth), T, absent)
     return (np.cumsum(clock.frequency(r) * absent) + clock.tail_frequency(r + 1)) / 2
 
 

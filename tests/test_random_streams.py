@@ -1,6 +1,5 @@
 """What holds for every random narration: one seed, one stream."""
 
-import doctest
 import hashlib
 import math
 import pickle
@@ -18,13 +17,12 @@ from santafe import (
     Multiperiodic,
     SantaFe,
     Tampered,
-    _iid,
     _process,
-    _scattering,
     _sightings,
-    _tampered,
     expected_error,
 )
+from santafe._narrations import iid
+from santafe._narrations.generators import random_hands
 
 # The opening tokens, and a digest of the first 10,000.
 PROMISES = {
@@ -102,9 +100,9 @@ def test_any_windows_and_threads_give_the_same_stream(monkeypatch, narration, th
     process = SantaFe(narration, drift=0.1)
     whole = process.sample(2500, 11)
     monkeypatch.setattr(numba.config, "NUMBA_NUM_THREADS", threads)
-    monkeypatch.setattr(_scattering, "_WINDOW_RANGE", (window, window))
-    monkeypatch.setattr(_scattering, "_LOOK_BACK", window)
-    monkeypatch.setattr(_iid, "_DRAWS_AT_A_TIME", window)
+    monkeypatch.setattr(random_hands, "_WINDOW_RANGE", (window, window))
+    monkeypatch.setattr(random_hands, "_LOOK_BACK", window)
+    monkeypatch.setattr(iid, "_DRAWS_AT_A_TIME", window)
     monkeypatch.setattr(_process, "_FLIPS_AT_A_TIME", window)
     assert_array_equal(process.sample(2500, 11), whole)
 
@@ -112,7 +110,7 @@ def test_any_windows_and_threads_give_the_same_stream(monkeypatch, narration, th
 @pytest.mark.parametrize("options", [{}, {"burst": 2}, {"correlation": 0.5}, {"reset": 1e-3}])
 def test_a_walk_resumes_where_it_paused(monkeypatch, options):
     """The long window needs many calls of the kernel, and the short ones pause elsewhere."""
-    monkeypatch.setattr(_scattering, "_WINDOW_RANGE", (2**20, 2**20))
+    monkeypatch.setattr(random_hands, "_WINDOW_RANGE", (2**20, 2**20))
     clock = Tampered(100, **options)
     joined = np.concatenate(list(clock.chunks(500_000, size=270_001)))
     assert_array_equal(clock.tokens(500_000), joined)
@@ -232,10 +230,3 @@ def test_bad_probabilities(given):
 def test_c_and_seed_can_be_read():
     assert (IID(1.1, seed=4).c, IID(1.1, seed=4).seed) == (Fraction(11, 10), 4)
     assert IID(probabilities=[1]).c is Multiperiodic(1).seed is None
-
-
-@pytest.mark.parametrize("module", [_iid, _tampered])
-def test_the_examples_in_the_docstrings(module):
-    failed, attempted = doctest.testmod(module)
-    assert attempted
-    assert not failed

@@ -1,4 +1,3 @@
-import doctest
 import math
 
 import numpy as np
@@ -9,8 +8,8 @@ from scipy.integrate import quad
 from scipy.optimize import brentq
 from scipy.special import entr, expit
 
-from santafe import IID, Multiperiodic, Tampered, _rate_distortion, expected_error
-from santafe._rate_distortion import rate_distortion
+from santafe import IID, Multiperiodic, Tampered, expected_error
+from santafe._learning.rate_distortion import rate_distortion
 
 CLOCK = Multiperiodic(c=1)
 
@@ -22,12 +21,6 @@ def bits(D):
 def rate(x):
     """The bits of the error expit(-x), by their series where the formula cancels."""
     return np.where(x < 1e-2, (x**2 / 8 - x**4 / 64) / math.log(2), bits(expit(-x)))
-
-
-def test_the_examples_in_the_docstrings():
-    failed, attempted = doctest.testmod(_rate_distortion)
-    assert attempted
-    assert not failed
 
 
 @given(st.lists(st.integers(1, 30), min_size=2, max_size=4), st.integers(1, 99))

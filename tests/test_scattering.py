@@ -12,7 +12,7 @@ from numpy.testing import assert_array_equal
 from scipy import stats
 
 from santafe import Multiperiodic, Tampered
-from santafe._kernels import dice
+from santafe._kernels import random_numbers
 from santafe.reference import infinite_clock
 
 DEPTH = 2**10
@@ -38,7 +38,7 @@ def uniform(bits):
 
 def turns(seed, origin=0, correlation=0, depth=DEPTH):
     """How far round the hands of the levels 1 to depth - 1 point."""
-    source = word(dice.derive_key(seed, b"hands"), origin)
+    source = word(random_numbers.derive_key(seed, b"hands"), origin)
     key = branch(source, 0), branch(source, 1)
 
     def grow(low, high, least):
@@ -96,7 +96,7 @@ def test_pruning_loses_no_level(c, burst, correlation, seed, n, start):
 
 @pytest.mark.parametrize(("c", "reset", "burst"), [(1, 0.05, 1), (3, 0.002, 3), (0.5, 1, 2)])
 def test_a_reset_starts_a_new_clock(c, reset, burst):
-    n, key = round(30 / reset), dice.derive_key(8, b"hands")
+    n, key = round(30 / reset), random_numbers.derive_key(8, b"hands")
     resets = [t for t in range(1, n) if uniform(branch(word(key, t), 2)) <= reset]
     plain = [
         sieve(c, turns(8, origin, depth=256), end - origin, burst)

@@ -1,10 +1,9 @@
-import doctest
 import math
 
 import numpy as np
 import pytest
 
-from santafe import IID, Multiperiodic, Tampered, expected_error, sweep
+from santafe import IID, Multiperiodic, Tampered, expected_error
 from santafe.sweep import learning_curves
 
 CLOCKS = [Multiperiodic(c=1), Multiperiodic(c=8.71), Multiperiodic(periods=[2, 3, 1])]
@@ -22,12 +21,6 @@ def test_narrations_of_all_kinds_mix():
     narrations = [Multiperiodic(9, hands="random"), IID(9, law="zipf"), Tampered(9, burst=2)]
     errors = [expected_error(narration, 100, [10, math.inf]) for narration in narrations]
     np.testing.assert_array_equal(learning_curves(narrations, 100, [10, math.inf]), errors)
-
-
-def test_the_example_runs():
-    result = doctest.testmod(sweep)
-    assert result.attempted
-    assert not result.failed
 
 
 def test_numbers_give_one_error_for_each_narration():

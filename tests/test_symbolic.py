@@ -1,4 +1,3 @@
-import doctest
 import math
 from fractions import Fraction
 
@@ -77,8 +76,3 @@ def test_bad_arguments(arguments, message):
 def test_the_advice_for_a_large_r_works():
     value = symbolic.tail_frequency(c=2).subs(r, sp.Float(10**12, 30))
     assert float(value) == pytest.approx(sf.Multiperiodic(2).tail_frequency(10**12), rel=1e-10)
-
-
-def test_examples():
-    failed, attempted = doctest.testmod(symbolic)
-    assert (failed, attempted > 0) == (0, True)

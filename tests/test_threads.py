@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from santafe import Multiperiodic, SantaFe
-from santafe._threads import run_in_pieces
+from santafe._utils.threads import run_in_pieces
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs fork and POSIX signals")
 

@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from santafe import Tampered, sweep
-from santafe._arrays import Floats
 from santafe._cli import narration, numbers, output
-from santafe._narration import Narration
+from santafe._narrations.base import Narration
+from santafe._utils.arrays import Floats
 
 SUMMARY = "print or plot the expected error and cross entropy, for N parameters and T tokens"
 
@@ -151,10 +151,10 @@ def _plot(
 
     across, errors = ("N", errors) if along == "T" else ("T", errors.swapaxes(1, 2))
     curves = errors[:, :, _among(grid[along], x)].reshape(-1, len(x))
-    plots._require_positive(curves, plots._NO_ERROR)
+    plots._narrations._require_positive(curves, plots._narrations._NO_ERROR)
     colours = len(plots.STYLE["axes.prop_cycle"])
     with output.figure(path) as ax:
-        plots._error_axes(ax, along)
+        plots._narrations._error_axes(ax, along)
         for index, (each, fixed) in enumerate(itertools.product(narrations, grid[across])):
             label = f"{narration.name(each)}, c = {narration.spell_c(each)}"
             label += f", {across} = {fixed:,}" if fixed < math.inf else ""

@@ -105,9 +105,9 @@ def run(args: Namespace) -> None:
         **fit_report.describe(law, runs, args.budget),
     }
     if args.plot:
-        from santafe._cli import fit_plot
+        from santafe import plots
 
-        fit_plot.draw(law.alone or law, runs, report["alone"] or report, args.plot)
+        plots.fit_report(law.alone or law, runs, report["alone"] or report, args.plot)
     if args.json:
         output.print_json(fit_report.finite(report))
     else:

@@ -5,12 +5,12 @@ from fractions import Fraction
 from typing import Any
 
 from santafe._cli import numbers
-from santafe._distributions import Zipf
-from santafe._iid import IID
-from santafe._multiperiodic import Multiperiodic
-from santafe._narration import Narration
+from santafe._frequencies.distributions import Zipf
+from santafe._narrations.base import Narration
+from santafe._narrations.iid import IID
+from santafe._narrations.multiperiodic import Multiperiodic
+from santafe._narrations.tampered import Tampered
 from santafe._process import SantaFe
-from santafe._tampered import Tampered
 
 _KINDS = "aligned", "random", "iid", "zipf"
 # Each way of tampering, and the value that leaves the clock alone.

@@ -6,7 +6,7 @@ from decimal import Decimal, InvalidOperation
 from fractions import Fraction
 from typing import NamedTuple
 
-from santafe._arrays import INT_MAX
+from santafe._utils.arrays import INT_MAX
 
 _MOST_DIGITS = 1000  # 1e999999999 would take minutes to expand
 _MOST_POINTS = 10_000

@@ -78,9 +78,9 @@ def run(args: Namespace) -> None:
     else:
         text_output.print_tables(report.results)
     if args.plot:
-        from santafe._cli import text_plot
+        from santafe import plots
 
-        text_plot.draw(report, args.plot)
+        plots.text_report(report, args.plot)
 
 
 def _range(text: str) -> tuple[int, ...]:

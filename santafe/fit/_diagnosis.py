@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 from scipy import special
 
-from santafe._arrays import Floats
+from santafe._utils.arrays import Floats
 from santafe.fit import _search
 from santafe.fit._forms import EXPONENT, Problem
 

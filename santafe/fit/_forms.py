@@ -10,7 +10,7 @@ from typing import Self
 
 import numpy as np
 
-from santafe._arrays import Floats, Ints, Mask
+from santafe._utils.arrays import Floats, Ints, Mask
 
 FORMS = "chinchilla", "kaplan", "maximum"
 EXPONENT = {"N": "alpha", "D": "beta"}

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from santafe import _checks
-from santafe._arrays import Floats
+from santafe._utils import checks
+from santafe._utils.arrays import Floats
 from santafe.fit._power_law_tails import Tail, Tails
 from santafe.fit._power_law_zeta import draw, variance_of_log
 
@@ -76,7 +76,7 @@ def _distinct(counts: Any) -> tuple[Floats, Floats]:
         counts = counts.values()
     if isinstance(counts, ValuesView | Iterator):
         counts = list(counts)
-    array = _checks.counts(counts, "counts", 1)
+    array = checks.counts(counts, "counts", 1)
     if array.ndim != 1:
         raise ValueError(f"counts must be a flat list, not of shape {array.shape}")
     if not array.size:
@@ -111,8 +111,8 @@ def power_law(
     seed
         The seed of those samples.
     """
-    start = None if xmin is None else float(_checks.count(xmin, "xmin", 1))
-    samples, seed = _checks.count(bootstrap, "bootstrap"), _checks.whole(seed, "seed")
+    start = None if xmin is None else float(checks.count(xmin, "xmin", 1))
+    samples, seed = checks.count(bootstrap, "bootstrap"), checks.whole(seed, "seed")
     values, times = _distinct(counts)
     if not _has_fit(values, start):
         raise ValueError(

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from santafe._arrays import Floats, Ints
+from santafe._utils.arrays import Floats, Ints
 from santafe.fit._power_law_zeta import likeliest, scaled_zeta, weight
 
 _BLOCK = 2**16

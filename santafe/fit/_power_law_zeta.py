@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import optimize
 
-from santafe._arrays import Floats
+from santafe._utils.arrays import Floats
 
 Reals = Floats | float
 

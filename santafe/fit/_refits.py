@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from santafe._arrays import Floats, Ints, Mask
+from santafe._utils.arrays import Floats, Ints, Mask
 from santafe.fit import _search
 from santafe.fit._forms import Problem
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from santafe._arrays import Floats, Ints
+from santafe._utils.arrays import Floats, Ints
 
 
 class Estimate(NamedTuple):

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from santafe import _checks
-from santafe._arrays import Floats, shaped
+from santafe._utils import checks
+from santafe._utils.arrays import Floats, shaped
 from santafe.fit import _refits, _search
 from santafe.fit._diagnosis import Diagnosis
 from santafe.fit._forms import EXPONENT, FORMS, Problem
@@ -62,7 +62,7 @@ def scaling_law(
     """
     if not isinstance(form, str) or form not in FORMS:
         raise ValueError(f"form must be chinchilla, kaplan or maximum, not {form!r}")
-    resamples, seed = _checks.whole(resamples, "resamples"), _checks.whole(seed, "seed")
+    resamples, seed = checks.whole(resamples, "resamples"), checks.whole(seed, "seed")
     if not _RESAMPLE_RANGE[0] <= resamples <= _RESAMPLE_RANGE[1]:
         raise ValueError(f"resamples must lie between 40 and 100,000, not {resamples:,}")
     losses = _column(loss, "loss")
@@ -93,7 +93,7 @@ def _column(values: ArrayLike, name: str) -> Floats:
 
 
 def _finite(values: ArrayLike, name: str) -> Floats:
-    if np.isinf(reals := _checks.positive(values, name)).any():
+    if np.isinf(reals := checks.positive(values, name)).any():
         raise ValueError(f"{name} must be finite, not inf")
     return reals
 
@@ -152,7 +152,7 @@ class ScalingFit:
         given = {name: _finite(x, name) for name, x in (("N", N), ("D", D)) if x is not None}
         if given.keys() != self._variables.keys():
             raise ValueError(f"give {' and '.join(self._variables)}, as in the fit")
-        shape, problem = _checks.common_shape(**given), self._problem
+        shape, problem = checks.common_shape(**given), self._problem
         logs = np.log([np.broadcast_to(x, shape).ravel() for x in given.values()])
         with np.errstate(all="ignore"):
             log_loss, slopes = problem.log_loss(self._point, logs - problem.centre[:, None])
@@ -217,7 +217,7 @@ class ScalingFit:
 
         Of more than 300 runs, only the 300 that a linear estimate favours are tried.
         """
-        count, names = _checks.whole(count, "count", 1), self._problem.names
+        count, names = checks.whole(count, "count", 1), self._problem.names
         exponents = [name for name in EXPONENT.values() if name in self._determined]
         if not exponents:
             return []

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 import numpy as np
 from scipy import optimize, special
 
-from santafe._arrays import Floats
+from santafe._utils.arrays import Floats
 from santafe.fit._forms import Problem
 
 DELTA = 1e-3

@@ -10,8 +10,8 @@ from typing import TypeVar
 
 import numpy as np
 
-from santafe import _checks
-from santafe._arrays import Floats, Ints
+from santafe._utils import checks
+from santafe._utils.arrays import Floats, Ints
 from santafe.fit._table_columns import Column
 from santafe.fit._table_filters import Filter, Test, passes
 from santafe.fit._table_headers import Names, columns, find_header, named, only, texts
@@ -259,12 +259,12 @@ def read_runs(
     names = {"N": n, "D": d, "compute": compute, "loss": loss}
     for argument, value in (names | {"sheet": sheet}).items():
         if value is not None:
-            _checks.instance(value, str, argument.lower())
+            checks.instance(value, str, argument.lower())
     if d is not None and compute is not None:
         raise ValueError("name the column of tokens or that of compute, not both")
     rules = [where] if isinstance(where, str) else [] if where is None else list(where)
     for rule in rules:
-        _checks.instance(rule, str, "each filter")
+        checks.instance(rule, str, "each filter")
     filters = [Filter.parse(rule) for rule in rules]
     file = Path(path)
     try:

@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from santafe import _checks
+from santafe._utils import checks
 from santafe.neural._model import Model, Positions, check_tokens, table
 from santafe.neural._transformer import SelfAttention, feed_forward
 
@@ -75,7 +75,7 @@ class Albert(Model):
             embedding = min(128, width) if factorised else width
         elif not factorised:
             raise ValueError("embedding is the width of a factorised table: leave it out")
-        narrow = _checks.count(embedding, "embedding", 1)
+        narrow = checks.count(embedding, "embedding", 1)
         self.embedding = table(self.vocabulary, narrow)
         self.positions = Positions(context, narrow)
         self.segments = table(2, narrow)
@@ -165,7 +165,7 @@ class _TokenHead(nn.Module):
 
 
 def _check_beside(tokens: Tensor, marks: Tensor, name: str, dtype: torch.dtype) -> None:
-    _checks.instance(marks, Tensor, name)
+    checks.instance(marks, Tensor, name)
     if marks.dtype != dtype:
         raise TypeError(f"{name} must hold {dtype}, not {marks.dtype}")
     if marks.shape != tokens.shape:

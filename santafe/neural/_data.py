@@ -7,9 +7,10 @@ import torch
 from torch import Tensor
 from torch.utils.data import IterableDataset, get_worker_info
 
-from santafe import _checks
-from santafe._arrays import Bits, Ints, require_memory
 from santafe._process import SantaFe
+from santafe._utils import checks
+from santafe._utils.arrays import Bits, Ints
+from santafe._utils.memory import require_memory
 from santafe.neural._encoding import ASK, USUAL, Encoding
 
 IGNORED = -100  # the target that PyTorch's cross entropy passes over
@@ -72,14 +73,14 @@ class SantaFeDataset(IterableDataset[tuple[Tensor, Tensor]]):
         rank: int = 0,
         world_size: int = 1,
     ) -> None:
-        _checks.instance(process, SantaFe, "process")
-        _checks.instance(encoding, Encoding, "encoding")
+        checks.instance(process, SantaFe, "process")
+        checks.instance(encoding, Encoding, "encoding")
         self._process, self._encoding, self._next_token = process, encoding, next_token
-        self._T, self._start = process.narration._span(_checks.count(T, "T"), start)
-        self._context = _checks.count(context, "context", 1)
-        self._per_batch = _checks.count(batch_size, "batch_size", 1) * self._context
-        self._world_size = _checks.count(world_size, "world_size", 1)
-        self._rank = _checks.count(rank, "rank")
+        self._T, self._start = process.narration._span(checks.count(T, "T"), start)
+        self._context = checks.count(context, "context", 1)
+        self._per_batch = checks.count(batch_size, "batch_size", 1) * self._context
+        self._world_size = checks.count(world_size, "world_size", 1)
+        self._rank = checks.count(rank, "rank")
         if self._rank >= self._world_size:
             raise ValueError(f"rank must be below world_size = {world_size}, not {rank}")
         largest = max(min(self._per_batch, self._T), self._context)

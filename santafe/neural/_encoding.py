@@ -7,8 +7,8 @@ import torch
 from numpy.typing import ArrayLike
 from torch import Tensor
 
-from santafe import _checks
-from santafe._arrays import INT_MAX
+from santafe._utils import checks
+from santafe._utils.arrays import INT_MAX
 
 ASK = 2  # the tokens 0 and 1 are the answers
 FIRST_DIGIT = 3
@@ -44,7 +44,7 @@ class Encoding:
 
     def __post_init__(self) -> None:
         for name, minimum in ("digits", 1), ("base", 2):
-            object.__setattr__(self, name, _checks.count(getattr(self, name), name, minimum))
+            object.__setattr__(self, name, checks.count(getattr(self, name), name, minimum))
         if self.digits > 63 or self.base ** (self.digits - 1) > INT_MAX:
             raise ValueError(
                 f"digits = {self.digits} is more than any fact needs in base {self.base}"
@@ -62,7 +62,7 @@ class Encoding:
 
     def questions(self, k: ArrayLike) -> Tensor:
         """The digits of each fact and the question mark, along a new last axis."""
-        facts = _checks.counts(k, "k", 1)
+        facts = checks.counts(k, "k", 1)
         if (largest := int(facts.max(initial=1))) > self.num_facts:
             raise ValueError(
                 f"{self} names the facts up to {self.num_facts:,}, not {largest:,}: "

@@ -7,12 +7,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 from torch import nn
 
-from santafe import _checks, _sightings
-from santafe._arrays import Floats, require_memory
-from santafe._kernels.dice import FAR
-from santafe._law import expected_error
-from santafe._narration import Narration
+from santafe._kernels.random_numbers import FAR
+from santafe._learning.scaling_law import expected_error
+from santafe._narrations import first_occurrences
+from santafe._narrations.base import Narration
 from santafe._process import SantaFe
+from santafe._utils import checks
+from santafe._utils.arrays import Floats
+from santafe._utils.memory import require_memory
 from santafe.neural._calling import device_of, logits_of, mode, num_parameters
 from santafe.neural._encoding import USUAL, Encoding
 
@@ -85,21 +87,21 @@ def evaluate(
     batch_size : int
         The questions asked at a time.
     """
-    _checks.instance(model, nn.Module, "model")
-    _checks.instance(encoding, Encoding, "encoding")
+    checks.instance(model, nn.Module, "model")
+    checks.instance(encoding, Encoding, "encoding")
     optimum = _optimal_error(process, T)
     if depth is None and encoding.num_facts > _USUAL_DEPTH_LIMIT:
         raise ValueError(
             f"{encoding} names {encoding.num_facts:,} facts: give the depth to ask up to"
         )
-    depth = encoding.num_facts if depth is None else _checks.count(depth, "depth", 1)
-    batch_size = _checks.count(batch_size, "batch_size", 1)
+    depth = encoding.num_facts if depth is None else checks.count(depth, "depth", 1)
+    batch_size = checks.count(batch_size, "batch_size", 1)
     encoding.questions(depth)  # refuses a depth past the last name, before any work
     require_memory(100 * depth, f"depth = {depth:,}")
 
     log_odds, device = np.empty(depth), device_of(model)
     with mode(model, training=False):
-        for size, done in _checks.pieces(depth, 0, batch_size):
+        for size, done in checks.pieces(depth, 0, batch_size):
             questions = encoding.questions(done + 1 + np.arange(size)).to(device)
             answers = logits_of(model, questions)[:, -1, :2].cpu().double()
             log_odds[done : done + size] = (answers[:, 1] - answers[:, 0]).numpy()
@@ -136,7 +138,7 @@ def score(
         raise ValueError(
             "log_odds must be a list of numbers, one for each of the facts 1, 2, …"
         )
-    size = _checks.count(parameters, "parameters")
+    size = checks.count(parameters, "parameters")
     return _score(answers.astype(np.float64), process, _optimal_error(process, T), size)
 
 
@@ -162,12 +164,12 @@ def _score(log_odds: Floats, process: SantaFe, optimum: float, parameters: int) 
 
 
 def _optimal_error(process: SantaFe, T: float) -> float:
-    _checks.instance(process, SantaFe, "process")
+    checks.instance(process, SantaFe, "process")
     if process.drift:
         raise ValueError("process must have no drift: facts that change have no right answer")
     if np.isscalar(T) and math.inf == T:
         return 0.0
-    T, narration = _checks.count(T, "T"), process.narration
+    T, narration = checks.count(T, "T"), process.narration
     if narration.seed is None:
         return float(expected_error(narration, math.inf, T))
     return _unseen_mass(narration, T) / 2
@@ -175,5 +177,5 @@ def _optimal_error(process: SantaFe, T: float) -> float:
 
 def _unseen_mass(narration: Narration, T: int) -> float:
     """For this seed's own tokens, where `expected_error` would average over seeds."""
-    seen, _ = _sightings.first_times(narration._tokens, T)
+    seen, _ = first_occurrences.first_times(narration._tokens, T)
     return max(0.0, 1 - math.fsum(narration.frequency(seen[seen < FAR])))

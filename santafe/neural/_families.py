@@ -8,8 +8,8 @@ from typing import NamedTuple
 import torch
 from torch import nn
 
-from santafe import _checks
-from santafe._arrays import require_memory
+from santafe._utils import checks
+from santafe._utils.memory import require_memory
 from santafe.neural._albert import Albert
 from santafe.neural._calling import num_parameters
 from santafe.neural._encoding import USUAL, Encoding
@@ -28,7 +28,7 @@ class Defaults(NamedTuple):
     rate: float
 
 
-# docs/training.md says how the rates were chosen. With one layer ALBERT would share nothing.
+# The manual says how the rates were chosen. With one layer ALBERT would share nothing.
 _FAMILIES = {
     "lstm": Defaults(1, 0.04),
     "sha-rnn": Defaults(1, 0.01),
@@ -80,16 +80,16 @@ def network(
     >>> sum(weights.numel() for weights in network("lstm", 8).parameters())
     899
     """
-    _checks.instance(encoding, Encoding, "encoding")
+    checks.instance(encoding, Encoding, "encoding")
     shape = (
         checked_width(width),
         depth(model, layers),
         encoding,
-        _checks.count(context, "context", 1),
+        checks.count(context, "context", 1),
     )
     require_room(size(model, *shape))
     with torch.random.fork_rng(devices=[]):
-        torch.default_generator.manual_seed(_checks.count(seed, "seed"))
+        torch.default_generator.manual_seed(checks.count(seed, "seed"))
         return _build(model, *shape)
 
 
@@ -129,7 +129,7 @@ def nearest_width(model: str, N: int, layers: int, encoding: Encoding) -> int:
 
 
 def _at_most(value: float, name: str, limit: int) -> int:
-    if (number := _checks.count(value, name, 1)) > limit:
+    if (number := checks.count(value, name, 1)) > limit:
         raise ValueError(f"{name} must be at most {limit:,}, not {number:,}")
     return number
 

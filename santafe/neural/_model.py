@@ -3,14 +3,14 @@
 import torch
 from torch import Tensor, nn
 
-from santafe import _checks
+from santafe._utils import checks
 
 
 def check_tokens(
     tokens: Tensor, name: str, vocabulary: int | None = None, rows: str = "batch"
 ) -> None:
     """A batch of sequences of symbols, which count from 0."""
-    _checks.instance(tokens, Tensor, name)
+    checks.instance(tokens, Tensor, name)
     if tokens.dtype != torch.int64:
         raise TypeError(f"{name} must hold int64, not {tokens.dtype}")
     if tokens.ndim != 2 or not tokens.numel():
@@ -37,7 +37,7 @@ class Positions(nn.Module):
 
     def __init__(self, context: int, width: int) -> None:
         super().__init__()
-        self.weight = table(_checks.count(context, "context", 1), width).weight
+        self.weight = table(checks.count(context, "context", 1), width).weight
 
     def forward(self, x: Tensor) -> Tensor:
         length, context = x.shape[1], len(self.weight)
@@ -51,6 +51,6 @@ class Positions(nn.Module):
 class Model(nn.Module):
     def __init__(self, vocabulary: int, width: int, layers: int) -> None:
         super().__init__()
-        self.vocabulary = _checks.count(vocabulary, "vocabulary", 1)
-        self.width = _checks.count(width, "width", 1)
-        self.layers = _checks.count(layers, "layers", 1)
+        self.vocabulary = checks.count(vocabulary, "vocabulary", 1)
+        self.width = checks.count(width, "width", 1)
+        self.layers = checks.count(layers, "layers", 1)

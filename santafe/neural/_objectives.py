@@ -8,7 +8,7 @@ import torch
 from torch import Generator, Tensor
 from torch.nn import functional
 
-from santafe import _checks
+from santafe._utils import checks
 from santafe.neural._albert import Albert
 from santafe.neural._model import check_tokens
 
@@ -42,12 +42,12 @@ def masked_token_loss(
     generator
         A CPU generator, in place of PyTorch's global one.
     """
-    _checks.instance(model, Albert, "model")
+    checks.instance(model, Albert, "model")
     check_tokens(tokens, "tokens", model.vocabulary)
-    mask = _checks.count(mask, "mask", 1)
+    mask = checks.count(mask, "mask", 1)
     if mask >= model.vocabulary:
         raise ValueError(f"mask must be below the vocabulary of {model.vocabulary}, not {mask}")
-    rate = _checks.chance(rate, "rate")
+    rate = checks.chance(rate, "rate")
     words = (tokens.flatten() < mask).nonzero()[:, 0]
     if not len(words):
         raise ValueError(f"tokens hold no word to hide: none is below the mask {mask}")
@@ -88,7 +88,7 @@ class SentencePairs:
             raise ValueError(
                 f"all sentences must have one length, not {min(lengths)} and {max(lengths)}"
             )
-        self._opening = _checks.count(opening, "opening")
+        self._opening = checks.count(opening, "opening")
         self._sentences = torch.cat(documents).cpu()
         sizes = torch.tensor([len(document) for document in documents])
         # For each sentence, the size of its document and where that ends.
@@ -108,7 +108,7 @@ class SentencePairs:
         the second from another document, and ALBERT's task ``"order"`` swaps the two. The
         loss is the cross entropy of :meth:`Albert.pair_logits` against the labels.
         """
-        n = _checks.count(n, "n", 1)
+        n = checks.count(n, "n", 1)
         if task not in ("next", "order"):
             raise ValueError(f"task must be 'next' or 'order', not {task!r}")
         first = self._followed[torch.randint(len(self._followed), (n,), generator=generator)]

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from santafe import _checks
+from santafe._utils import checks
 from santafe.neural._model import Model, check_tokens, table
 
 
@@ -121,7 +121,7 @@ class SHARNN(Model):
         super().__init__(vocabulary, width, layers)
         if attention not in ("softmax", "sigmoid"):
             raise ValueError(f"attention must be 'softmax' or 'sigmoid', not {attention!r}")
-        memory = _checks.count(memory, "memory", 1)
+        memory = checks.count(memory, "memory", 1)
         headed = _headed_layers(attention_layers, self.layers)
         self.embedding = table(self.vocabulary, self.width)
         self.blocks = nn.ModuleList(
@@ -161,7 +161,7 @@ def _headed_layers(chosen: Iterable[int] | None, layers: int) -> set[int]:
         return {max(layers - 1, 1)}
     if not isinstance(chosen, Iterable):
         raise TypeError(f"attention_layers must be a list of layers, not {chosen!r}")
-    headed = {_checks.count(layer, "each of attention_layers", 1) for layer in chosen}
+    headed = {checks.count(layer, "each of attention_layers", 1) for layer in chosen}
     if max(headed, default=0) > layers:
         raise ValueError(f"attention_layers names layer {max(headed)} of only {layers}")
     return headed

@@ -10,10 +10,10 @@ from typing import Any, TypeVar
 
 import torch
 
-from santafe import _checks
-from santafe._multiperiodic import Multiperiodic
+from santafe._narrations.multiperiodic import Multiperiodic
 from santafe._process import SantaFe
-from santafe._progress import Bar
+from santafe._utils import checks
+from santafe._utils.progress import Bar
 from santafe.neural import _families
 from santafe.neural._encoding import Encoding
 from santafe.neural._evaluation import evaluate
@@ -76,11 +76,11 @@ def sweep(
         Show a progress bar on standard error.
     """
     place = _checked_device(device)
-    slopes = _axis(c, "c", _checks.slope)
-    times = _axis(T, "T", lambda value: _checks.count(value, "T", 1))
-    seeds = _axis(seed, "seed", lambda value: _checks.count(value, "seed"))
+    slopes = _axis(c, "c", checks.slope)
+    times = _axis(T, "T", lambda value: checks.count(value, "T", 1))
+    seeds = _axis(seed, "seed", lambda value: checks.count(value, "seed"))
     encoding = _encoding(digits, max(slopes), max(times))
-    routine = _checks.count(epochs, "epochs", 1), _checks.count(batch_size, "batch_size", 1)
+    routine = checks.count(epochs, "epochs", 1), checks.count(batch_size, "batch_size", 1)
 
     plan: list[Settings] = []
     for name in _axis(model, "model", _family):
@@ -158,7 +158,7 @@ def _sizes(model: str, width: Any, N: Any, layers: int, encoding: Encoding) -> d
             _USUAL_WIDTH if width is None else width, "width", _families.checked_width
         )
     elif width is None:
-        targets = _axis(N, "N", lambda value: _checks.count(value, "N", 1))
+        targets = _axis(N, "N", lambda value: checks.count(value, "N", 1))
         widths = [_families.nearest_width(model, n, layers, encoding) for n in targets]
     else:
         raise ValueError("give the size as either width or N, not both")
@@ -171,7 +171,7 @@ def _encoding(digits: float | None, c: Fraction, T: int) -> Encoding:
     facts = Multiperiodic(c).num_types(T)
     needed = math.ceil((facts - 1).bit_length() / 4)
     chosen = (
-        max(needed, _FEWEST_DIGITS) if digits is None else _checks.count(digits, "digits", 1)
+        max(needed, _FEWEST_DIGITS) if digits is None else checks.count(digits, "digits", 1)
     )
     if needed > min(chosen, _MOST_DIGITS):
         remedy = f"digits must be at least {needed}"

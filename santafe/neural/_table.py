@@ -1,4 +1,4 @@
-"""The file in which a sweep keeps its finished runs. docs/training.md gives the format."""
+"""The file in which a sweep keeps its finished runs. The manual gives the format."""
 
 import csv
 import math

@@ -10,9 +10,9 @@ from numpy.typing import ArrayLike
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from santafe import _checks
-from santafe._arrays import Floats
 from santafe._process import SantaFe
+from santafe._utils import checks
+from santafe._utils.arrays import Floats
 from santafe.neural._calling import device_of, logits_of, mode
 from santafe.neural._data import IGNORED, SantaFeDataset
 from santafe.neural._encoding import ASK, USUAL, Encoding
@@ -57,11 +57,11 @@ def train(
     numpy.ndarray
         The loss of each step, in bits a target, before the model learned from it.
     """
-    _checks.instance(model, nn.Module, "model")
+    checks.instance(model, nn.Module, "model")
     data = SantaFeDataset(
         process, T, encoding, batch_size=batch_size, context=context, next_token=next_token
     )
-    epochs, device = _checks.count(epochs, "epochs", 1), device_of(model)
+    epochs, device = checks.count(epochs, "epochs", 1), device_of(model)
     if (context > 1 or next_token) and _sees_ahead(model):
         raise ValueError(
             "model looks at later tokens, so with next_token or a context above 1 "
@@ -120,21 +120,21 @@ def memorize(
     numpy.ndarray
         The loss of each step, in bits a fact.
     """
-    _checks.instance(model, nn.Module, "model")
-    _checks.instance(process, SantaFe, "process")
-    _checks.instance(encoding, Encoding, "encoding")
-    k = _checks.counts(facts, "facts", 1)
+    checks.instance(model, nn.Module, "model")
+    checks.instance(process, SantaFe, "process")
+    checks.instance(encoding, Encoding, "encoding")
+    k = checks.counts(facts, "facts", 1)
     if k.ndim > 1 or not k.size:
         raise ValueError("facts must be a number, or a list of at least one fact")
     if not k.ndim:
         encoding.questions(k)  # refuses a number past the last name, before it fills memory
-        k = _checks.counts(range(1, int(k) + 1), "facts")
+        k = checks.counts(range(1, int(k) + 1), "facts")
     shares = _shares(weights, k.size)
     steps, batch_size = (
-        _checks.count(steps, "steps"),
-        _checks.count(batch_size, "batch_size", 1),
+        checks.count(steps, "steps"),
+        checks.count(batch_size, "batch_size", 1),
     )
-    random, device = np.random.default_rng(_checks.whole(seed, "seed")), device_of(model)
+    random, device = np.random.default_rng(checks.whole(seed, "seed")), device_of(model)
     questions = encoding.questions(k).to(device)
     answers = torch.tensor(process.knowledge(k), dtype=torch.int64, device=device)
 
@@ -155,14 +155,14 @@ def memorize(
 
 
 def checked_rate(rate: float) -> float:
-    rates = _checks.positive(rate, "rate")
+    rates = checks.positive(rate, "rate")
     if rates.ndim or rates > 1:
         raise ValueError(f"rate must be a number above 0 and at most 1, not {rate}")
     return float(rates)
 
 
 def _shares(weights: ArrayLike | None, size: int) -> Floats:
-    values = np.ones(size) if weights is None else _checks.positive(weights, "weights")
+    values = np.ones(size) if weights is None else checks.positive(weights, "weights")
     if values.shape != (size,) or np.isinf(values).any():
         raise ValueError(f"weights must be {size:,} finite numbers, one for each fact")
     scaled: Floats = values / values.max()  # or the sum could overflow

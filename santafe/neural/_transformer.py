@@ -3,7 +3,7 @@
 from torch import Tensor, nn
 from torch.nn import functional
 
-from santafe import _checks
+from santafe._utils import checks
 from santafe.neural._model import Model, Positions, check_tokens, table
 
 
@@ -12,7 +12,7 @@ class SelfAttention(nn.Module):
 
     def __init__(self, width: int, heads: int, *, causal: bool) -> None:
         super().__init__()
-        self.heads = _checks.count(heads, "heads", 1)
+        self.heads = checks.count(heads, "heads", 1)
         if width % self.heads:
             raise ValueError(f"heads must divide the width {width}, and {heads} does not")
         self.causal = causal

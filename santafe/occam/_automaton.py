@@ -5,7 +5,7 @@ import reprlib
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from santafe import _checks
+from santafe._utils import checks
 from santafe.occam._words import Symbol, alphabetical, require_word, symbol
 
 
@@ -46,7 +46,7 @@ class DFA:
             )
 
         def state(value: Any, name: str) -> int:
-            if (number := _checks.whole(value, name)) >= len(transitions):
+            if (number := checks.whole(value, name)) >= len(transitions):
                 raise ValueError(f"{name} must be at most {len(transitions) - 1}, not {number}")
             return number
 

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import softmax, xlog1py, xlogy
 
-from santafe import _checks
-from santafe._arrays import Floats, shaped
+from santafe._utils import checks
+from santafe._utils.arrays import Floats, shaped
 
 _HALVINGS = 64
 
@@ -62,12 +62,12 @@ def occam_bound(
     >>> round(occam_bound(20, 1000), 4), round(occam_bound(20, 1000, error=0.1), 4)
     (0.0167, 0.1639)
     """
-    lengths, examples = _reals(bits, "bits"), _checks.counts(T, "T", 1)
+    lengths, examples = _reals(bits, "bits"), checks.counts(T, "T", 1)
     seen = _reals(error, "error", most=1)
     chance = _reals(delta, "delta", most=1)
     if chance.ndim or not 0 < chance < 1:
         raise ValueError(f"delta must be one number above 0 and below 1, not {delta}")
-    shape = _checks.common_shape(bits=lengths, T=examples, error=seen)
+    shape = checks.common_shape(bits=lengths, T=examples, error=seen)
     slack = (lengths * math.log(2) - math.log(chance)) / examples
     seen, slack = (np.broadcast_to(x, shape).ravel() for x in (seen, slack))
     return shaped(_invert_divergence(seen, slack), shape)
@@ -88,10 +88,10 @@ def _invert_divergence(q: Floats, slack: Floats) -> Floats:
 
 def _reals(values: Any, name: str, most: float = math.inf) -> Floats:
     rule = "a number ≥ 0" if most == math.inf else f"a number from 0 to {most:g}"
-    array = _checks._as_array(values, name)
+    array = checks.as_array(values, name)
     if array.dtype.kind not in "iuf":
-        checked = [_checks._number(x, name, rule) for x in array.ravel().tolist()]
-        array = np.reshape([_checks._real(x) for x in checked], array.shape)
+        checked = [checks.number(x, name, rule) for x in array.ravel().tolist()]
+        array = np.reshape([checks.real(x) for x in checked], array.shape)
     reals: Floats = array.astype(np.float64)
     if (wrong := reals[~((reals >= 0) & (reals <= most))]).size:
         raise ValueError(f"{name} must be {rule}, not {wrong[0]}")

@@ -6,9 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from santafe import _checks
-from santafe._arrays import INT_MAX, Bits, Floats, Ints, shaped
-from santafe._memorizer import _statements
+from santafe._utils import checks
+from santafe._utils.arrays import INT_MAX, Bits, Floats, Ints, shaped
 
 
 class TwoPart(NamedTuple):
@@ -46,8 +45,8 @@ def two_part_length(k: ArrayLike, z: ArrayLike, N: ArrayLike, *, doubt: float = 
     >>> two_part_length([1, 2, 1, 3, 1], [0, 1, 0, 1, 0], N=[0, 1, 2]).data
     array([5., 2., 1.])
     """
-    sizes = _checks.counts(N, "N")
-    facts, data = _two_part_steps(*_statements(k, z), _doubt(doubt))
+    sizes = checks.counts(N, "N")
+    facts, data = _two_part_steps(*checks.statements(k, z), _doubt(doubt))
     model = _table_length(sizes.ravel())
     data = data[np.searchsorted(facts, sizes.ravel(), side="right")]
     return TwoPart(*(shaped(bits, sizes.shape) for bits in (model, data, model + data)))
@@ -63,7 +62,7 @@ def mdl_size(k: ArrayLike, z: ArrayLike, *, doubt: float = 0) -> int:
     >>> mdl_size(*sf.SantaFe(clock, seed=0).sample(10_000)), clock.num_types(10_000)
     (88, 176)
     """
-    facts, data = _two_part_steps(*_statements(k, z), _doubt(doubt))
+    facts, data = _two_part_steps(*checks.statements(k, z), _doubt(doubt))
     # A table that ends with a fact never stated can only be longer than need be.
     sizes = np.append(0, facts)
     total = _table_length(sizes) + data
@@ -88,9 +87,9 @@ def prequential_length(
     >>> prequential_length([1, 2, 1, 3, 1], [0, 1, 0, 1, 0])
     3.0
     """
-    sizes, endless = _checks.counts_or_infinity(N, "N")
+    sizes, endless = checks.counts_or_infinity(N, "N")
     doubt = _doubt(doubt)
-    facts, bits = _statements(k, z)
+    facts, bits = checks.statements(k, z)
     times = np.argsort(facts, kind="stable")
     facts, which, counts = np.unique(facts[times], return_inverse=True, return_counts=True)
     changed = (np.diff(which) == 0) & (np.diff(bits[times]) != 0)
@@ -101,7 +100,7 @@ def prequential_length(
 
 
 def _doubt(value: Any) -> float:
-    return _checks.chance(value, "doubt", most=0.5)
+    return checks.chance(value, "doubt", most=0.5)
 
 
 def _table_length(sizes: Ints) -> Floats:

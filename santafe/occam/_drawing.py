@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from santafe import _checks
+from santafe._utils import checks
 from santafe.occam._automaton import DFA
 from santafe.occam._words import Symbol, alphabetical
 
@@ -45,9 +45,9 @@ def draw(dfa: DFA, ax: "Axes | None" = None) -> "Axes":
     import matplotlib.pyplot as plt
     from matplotlib.axes import Axes
 
-    _checks.instance(dfa, DFA, "dfa")
+    checks.instance(dfa, DFA, "dfa")
     if ax is not None:
-        _checks.instance(ax, Axes, "ax")
+        checks.instance(ax, Axes, "ax")
     if dfa.num_states > MAX_STATES:
         raise ValueError(f"at most {MAX_STATES} states can be drawn, not {dfa.num_states:,}")
     arrows: dict[tuple[int, int], list[Symbol]] = defaultdict(list)

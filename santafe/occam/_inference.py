@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any
 
-from santafe import _checks
+from santafe._utils import checks
 from santafe.occam._automaton import DFA
 from santafe.occam._budget import Budget, OutOfSteps
 from santafe.occam._exact import Search
@@ -83,7 +83,7 @@ def infer_dfa(
     """
     if not isinstance(method, str) or method not in ("exact", "merge"):
         raise ValueError(f"method must be 'exact' or 'merge', not {reprlib.repr(method)}")
-    steps = Budget(_checks.count(budget, "budget"))
+    steps = Budget(checks.count(budget, "budget"))
     tree = read_sample(accept, reject)
     best, kept = merge_states(tree, steps)
     needed = 2 if {True, False} <= set(tree.labels) else 1

@@ -6,9 +6,9 @@ from functools import partial
 from pathlib import Path
 from typing import Literal
 
-from santafe import _checks, _executors
 from santafe._process import SantaFe
-from santafe._progress import Bar
+from santafe._utils import checks, executors
+from santafe._utils.progress import Bar
 from santafe.shards import _folder, _formats, _run, _settings
 
 __all__ = ["write"]
@@ -67,12 +67,12 @@ def write(
     OSError
         If the disk is full. Finished shards are kept.
     """
-    _checks.instance(process, SantaFe, "process")
-    _checks.instance(overwrite, bool, "overwrite")
+    checks.instance(process, SantaFe, "process")
+    checks.instance(overwrite, bool, "overwrite")
     if executor is not None:
-        _checks.instance(executor, Executor, "executor")
+        checks.instance(executor, Executor, "executor")
     n, start = process.narration._span(n, start)
-    shard_size = _checks.count(shard_size, "shard_size", 1)
+    shard_size = checks.count(shard_size, "shard_size", 1)
     _formats.named(format)
     plan = _plan(n, start, shard_size, format)
     settings = _settings.describe(process, n, start, shard_size, format)
@@ -80,7 +80,7 @@ def write(
 
     # Workers need not share our working directory.
     run = _run.Run(process, folder.absolute(), format, settings)
-    list(_executors.results([run.rehearse], executor))
+    list(executors.results([run.rehearse], executor))
     if overwrite:
         run.clear()
     finished = run.begin(plan)
@@ -96,7 +96,7 @@ def write(
             for name, shard in plan.items()
             if name not in finished
         )
-        for rows in _executors.results(tasks, executor):
+        for rows in executors.results(tasks, executor):
             bar.update(rows)
     return [folder / name for name in plan]
 
@@ -109,7 +109,7 @@ def _plan(n: int, start: int, shard_size: int, format: str) -> dict[str, _run.Sh
         )
     return {
         _folder.shard_name(index, format): _run.Shard(*piece)
-        for index, piece in enumerate(_checks.pieces(n, start, shard_size))
+        for index, piece in enumerate(checks.pieces(n, start, shard_size))
     }
 
 

@@ -1,4 +1,4 @@
-"""The bytes of one shard. Their layout is a promise: see docs/format.md."""
+"""The bytes of one shard. Their layout is a promise: see book/manual/format.md."""
 
 import io
 import os
@@ -8,7 +8,7 @@ from typing import Any, BinaryIO, Protocol
 
 import numpy as np
 
-from santafe._arrays import Bits, Ints
+from santafe._utils.arrays import Bits, Ints
 
 Chunks = Iterable[tuple[Ints, Bits]]
 

@@ -1,4 +1,4 @@
-"""The record of what a folder holds. Its keys are a promise: see docs/format.md.
+"""The record of what a folder holds. Its keys are a promise: see book/manual/format.md.
 
 Numbers are written as strings, since many JSON readers round whole ones past 2**53.
 """
@@ -13,13 +13,13 @@ from typing import Any
 import numpy as np
 
 from santafe import __version__
-from santafe._distributions import Listed, Zipf
-from santafe._iid import IID
-from santafe._multiperiodic import Multiperiodic
-from santafe._narration import Narration
+from santafe._frequencies.distributions import Listed, Zipf
+from santafe._narrations.base import Narration
+from santafe._narrations.generators.given_hands import Walking
+from santafe._narrations.iid import IID
+from santafe._narrations.multiperiodic import Multiperiodic
+from santafe._narrations.tampered import Tampered
 from santafe._process import SantaFe
-from santafe._tampered import Tampered
-from santafe._walking import Walking
 
 Settings = dict[str, Any]
 

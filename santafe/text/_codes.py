@@ -5,9 +5,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from santafe import _checks
-from santafe._arrays import Floats, Ints, require_memory
 from santafe._kernels import BUDGET, kernel
+from santafe._utils import checks
+from santafe._utils.arrays import Floats, Ints
+from santafe._utils.memory import require_memory
 from santafe.text import _exponents
 from santafe.text._exponents import Exponent, NoExponent
 from santafe.text._ngram import DISCOUNT, gram_length
@@ -46,7 +47,7 @@ class SharedBits(NamedTuple):
         NoExponent
             With fewer than six lengths, or if at one of them the blocks share nothing.
         """
-        start = _checks.count(start, "start", 1)
+        start = checks.count(start, "start", 1)
         lengths, shared = (x[self.lengths >= start] for x in (self.lengths, self.shared))
         if lengths.size < _FEWEST_LENGTHS:
             needed = _FEWEST_PAIRS << ((start - 1).bit_length() + _FEWEST_LENGTHS)

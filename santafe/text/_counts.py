@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from santafe import _checks
-from santafe._arrays import Ints, shaped
+from santafe._utils import checks
+from santafe._utils.arrays import Ints, shaped
 from santafe.text import _exponents
 from santafe.text._exponents import Exponent, NoExponent
 from santafe.text._tokens import blocks_of
@@ -68,7 +68,7 @@ class Counts:
 
     def most_common(self, n: int) -> list[tuple[Any, int]]:
         """The first `n` rows of the rank-frequency table, as pairs of a type and its count."""
-        n = _checks.count(n, "n")
+        n = checks.count(n, "n")
         return list(zip(self.vocabulary[:n], self.frequencies[:n].tolist(), strict=True))
 
     def spectrum(self) -> dict[int, int]:
@@ -81,7 +81,7 @@ class Counts:
 
         `t` is a number or an array, and the answer is exact.
         """
-        times = _checks.counts(t, "t")
+        times = checks.counts(t, "t")
         if (latest := times.max(initial=0)) > self.tokens:
             raise ValueError(
                 f"t must be at most the number of tokens, {self.tokens:,}, not {latest:,}"
@@ -166,10 +166,10 @@ def count(text: Any, tokens: str = "words") -> Counts:
 
 
 def _range(start: Any, stop: Any, end: int) -> tuple[int, int]:
-    start = _checks.count(start, "start", 1)
+    start = checks.count(start, "start", 1)
     if stop is None:
         return start, end
-    if (stop := _checks.count(stop, "stop", 1)) < 10 * start:
+    if (stop := checks.count(stop, "stop", 1)) < 10 * start:
         raise ValueError(
             f"the range of a fit must span a factor of ten, not {start:,}:{stop:,}"
         )

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import optimize, special
 
-from santafe._arrays import Floats
+from santafe._utils.arrays import Floats
 
 _EXPONENT_BOUNDS = 0.0, 10.0
 

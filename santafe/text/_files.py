@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from santafe._progress import Bar
+from santafe._utils.progress import Bar
 from santafe.text._counts import Counts
 from santafe.text._tokens import BLOCK, TOKENIZERS, recut, tokenizer_name
 

@@ -5,8 +5,9 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from santafe import _checks
-from santafe._arrays import Floats, Ints, require_memory
+from santafe._utils import checks
+from santafe._utils.arrays import Floats, Ints
+from santafe._utils.memory import require_memory
 from santafe.text import _surprisal
 from santafe.text._tokens import as_list, numbered
 
@@ -64,8 +65,8 @@ class NGram:
         self, n: int, *, discount: float = DISCOUNT, alphabet: int | None = None
     ) -> None:
         self._n = gram_length(n, "n")
-        self._discount = _checks.chance(discount, "discount")
-        self._alphabet = None if alphabet is None else _checks.count(alphabet, "alphabet", 1)
+        self._discount = checks.chance(discount, "discount")
+        self._alphabet = None if alphabet is None else checks.count(alphabet, "alphabet", 1)
         self._numbers: dict[Any, int] = {}
         self._levels: list[_Level] = []
 
@@ -162,6 +163,6 @@ class NGram:
 
 
 def gram_length(value: Any, name: str) -> int:
-    if (length := _checks.count(value, name, 1)) > LONGEST_GRAM:
+    if (length := checks.count(value, name, 1)) > LONGEST_GRAM:
         raise ValueError(f"{name} must be at most {LONGEST_GRAM}, not {length:,}")
     return length

@@ -5,8 +5,8 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
-from santafe import _checks
-from santafe._arrays import Floats
+from santafe._utils import checks
+from santafe._utils.arrays import Floats
 
 # A float32 log-softmax can put a certain token this far above 0.
 _ROUNDING = 1e-5
@@ -45,12 +45,12 @@ def bits_per_character(
     >>> bits_per_character([-4, -6], "to be", base=2)
     2.0
     """
-    length = _checks.count(len(text) if isinstance(text, str) else text, "the text's length", 1)
+    length = checks.count(len(text) if isinstance(text, str) else text, "the text's length", 1)
     return float(_surprisals(log_probabilities, base).sum() / length)
 
 
 def _surprisals(log_probabilities: ArrayLike, base: float) -> Floats:
-    if not 1 < _checks._number(base, "base", "a number > 1") < math.inf:
+    if not 1 < checks.number(base, "base", "a number > 1") < math.inf:
         raise ValueError(f"base must be a finite number > 1, not {base}")
     given = np.asarray(log_probabilities)
     if given.dtype.kind not in "iuf":

@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 import numpy as np
 import regex
 
-from santafe import _checks, measures
-from santafe._arrays import Ints
+from santafe import measures
+from santafe._utils import checks
+from santafe._utils.arrays import Ints
 
 BLOCK = 2**18  # characters, or token ids
 
@@ -70,7 +71,7 @@ def tokenize(text: str, tokens: str = "words") -> list[str]:
     >>> tokenize("Who’s there? 'Tis I, Henry the 4th.")
     ["who's", 'there', 'tis', 'i', 'henry', 'the', '4th']
     """
-    _checks.instance(text, str, "text")
+    checks.instance(text, str, "text")
     return TOKENIZERS[tokenizer_name(tokens)].split(text)
 
 

@@ -3,7 +3,7 @@ import numpy as np
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from santafe._kernels.slots import free_slots, take
+from santafe._kernels.free_positions import free_slots, take
 
 
 @numba.njit

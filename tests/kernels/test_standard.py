@@ -5,7 +5,7 @@ import numpy as np
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from santafe._kernels import standard
+from santafe._kernels import standard_periods
 
 INT_MAX = 2**63 - 1
 
@@ -15,7 +15,7 @@ levels = st.integers(0, 63).flatmap(lambda bits: st.integers(1, min(2**bits, INT
 def assert_periods(c, levels):
     levels = [r for r in levels if 1 <= r <= INT_MAX]
     periods = np.empty(len(levels), dtype=np.int64)
-    standard.fill_periods(standard.encode(c), np.array(levels), periods)
+    standard_periods.fill_periods(standard_periods.encode(c), np.array(levels), periods)
     assert periods.tolist() == [min(math.ceil(c * r) + 1, INT_MAX) for r in levels]
 
 
@@ -45,6 +45,6 @@ def test_a_run_takes_the_same_share_throughout(c, level, tokens):
 
     share = -(-tokens // period(level))
     slack = tokens - (share - 1) * period(level)
-    last = standard.run_length.py_func(standard.encode(c), share, slack) - 1
+    last = standard_periods.run_length.py_func(standard_periods.encode(c), share, slack) - 1
     assert last >= 0
     assert -(-(tokens - share * last) // period(level + last)) == share

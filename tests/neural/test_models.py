@@ -1,8 +1,6 @@
 """What all the families owe their users."""
 
-import doctest
 from functools import partial
-from pathlib import Path
 
 import pytest
 import torch
@@ -143,9 +141,3 @@ def test_without_pytorch_the_import_says_how_to_get_it(run_python):
             print(error)
     """
     assert "pip install torch" in run_python(program)
-
-
-def test_the_examples_in_the_manual():
-    manual = Path(__file__).parents[2] / "docs" / "models.md"
-    failed, attempted = doctest.testfile(str(manual), module_relative=False, encoding="utf-8")
-    assert (failed, attempted > 0) == (0, True)

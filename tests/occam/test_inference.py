@@ -1,10 +1,7 @@
-import doctest
-import importlib
 import itertools
 import math
 import pickle
 import random
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -52,12 +49,6 @@ def some_table_fits(labels, size, alphabet):
             state = tables[state, alphabet.index(letter), every]
         ends[int(label), state, every] = True
     return not (ends[0] & ends[1]).any(axis=0).all()
-
-
-@pytest.mark.parametrize("name", ["_automaton", "_bounds", "_codes", "_inference"])
-def test_the_examples_in_the_docstrings(name):
-    failed, attempted = doctest.testmod(importlib.import_module(f"santafe.occam.{name}"))
-    assert (failed, attempted > 0) == (0, True)
 
 
 @pytest.mark.parametrize("method", ["exact", "merge"])
@@ -231,9 +222,3 @@ def test_the_automata_of_a_size_share_its_prior(size):
     automata = 2**size * (size + 1) ** (2 * size)
     length = occam.DFA([{"a": 0, "b": 0}] * size, []).code_length
     assert automata * 2**-length == pytest.approx(1 / size - 1 / (size + 1))
-
-
-def test_the_examples_in_the_manual():
-    manual = Path(__file__).parents[2] / "docs" / "occam.md"
-    failed, attempted = doctest.testfile(str(manual), module_relative=False, encoding="utf-8")
-    assert (failed, attempted > 0) == (0, True)

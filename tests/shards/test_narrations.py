@@ -70,7 +70,7 @@ def contents(folder):
 
 
 def rebuild(kind, seed, **keys):
-    """A narration from its record, as docs/format.md describes it."""
+    """A narration from its record, as book/manual/format.md describes it."""
     if kind == "categorical":
         return IID(probabilities=list(map(float, keys["probabilities"])), seed=int(seed))
     if kind == "tabulated":

@@ -1,5 +1,3 @@
-import doctest
-import importlib
 from collections import Counter
 
 import numpy as np
@@ -9,12 +7,6 @@ from hypothesis import strategies as st
 
 import santafe as sf
 from santafe import measures, text
-
-
-@pytest.mark.parametrize("name", ["_counts", "_ngram", "_surprisal", "_tokens"])
-def test_the_examples_in_the_docstrings(name):
-    failed, attempted = doctest.testmod(importlib.import_module(f"santafe.text.{name}"))
-    assert (failed, attempted > 0) == (0, True)
 
 
 @given(st.lists(st.lists(st.integers(0, 12), max_size=8), max_size=6))

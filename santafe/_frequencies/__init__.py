@@ -1,0 +1,1 @@
+"""How often each type occurs, whatever the order of the tokens. Chapter 6 derives it."""

@@ -1,0 +1,51 @@
+"""Sums over all types, taken block by block."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from santafe._kernels.random_numbers import FAR
+from santafe._utils.arrays import Floats, Ints
+
+# Blocks are single types up to here. Later ones have this many types before them for each
+# that they hold, and a smooth sum over them is wrong by about the inverse square of that.
+SINGLES = 2000
+
+
+class Blocks(NamedTuple):
+    """Consecutive ranges of types, within each of which the frequencies are nearly equal."""
+
+    first: Ints
+    size: Ints
+    mass: Floats
+    rest: float
+
+    @property
+    def last(self) -> int:
+        return int(self.first[-1] + self.size[-1] - 1)
+
+
+def singles(frequencies: Floats, rest: float) -> Blocks:
+    first = np.arange(1, frequencies.size + 1)
+    return Blocks(first, np.ones_like(first), frequencies, rest)
+
+
+def geometric(
+    frequency: Callable[[Ints], Floats], tail_after: Callable[[Ints], Floats]
+) -> Blocks:
+    """All the types below FAR, for frequencies that fall like a power."""
+    edges = _edges()
+    first, size, tails = edges[:-1], np.diff(edges), tail_after(edges - 1)
+    mass = tails[:-1] - tails[1:]
+    mass[size == 1] = frequency(first[size == 1])
+    return Blocks(first, size, mass, float(tails[-1]))
+
+
+@cache
+def _edges() -> Ints:
+    edges = [1]
+    while edges[-1] < FAR:
+        edges.append(min(edges[-1] + max(1, edges[-1] // SINGLES), FAR))
+    return np.array(edges)

@@ -1,0 +1,1 @@
+"""Learners, their expected error and its scaling laws. Chapter 8 derives them."""

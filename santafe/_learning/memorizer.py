@@ -1,0 +1,161 @@
+"""The talk's learner and its relatives."""
+
+import math
+import reprlib
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from santafe._process import SantaFe
+from santafe._utils import checks
+from santafe._utils.arrays import INT_MAX, Bits, Ints, shaped
+from santafe._utils.memory import require_memory
+
+_POLICIES = "lowest", "first", "frequent"
+
+
+class Memorizer:
+    r"""Keep up to `N` of the facts that the data state, and guess 0 for all others.
+
+    Parameters
+    ----------
+    N : int or math.inf
+        The number of one-bit parameters. Memory is spent only on the facts seen.
+    keep : str
+        Which facts get a parameter: "lowest", the facts 1 to `N`, as in the talk; "first",
+        the first `N` to reach their sightings; or "frequent", the `N` that the data state
+        most often, with ties going to the one met first.
+    sightings : int
+        A fact is stored only once it has been seen this often: the threshold :math:`\tau`
+        of Michaud et al.
+
+    Examples
+    --------
+    >>> learner = Memorizer(2).fit([1, 2, 1, 3], [1, 0, 1, 1])
+    >>> learner.predict([1, 2, 3])
+    array([1, 0, 0], dtype=int8)
+    >>> k, z = [9, 4, 7, 7, 4, 7], [1, 0, 1, 1, 0, 1]
+    >>> Memorizer(1, keep="first").fit(k, z).facts
+    array([9])
+    >>> Memorizer(2, keep="frequent").fit(k, z).facts
+    array([4, 7])
+    >>> Memorizer(math.inf, sightings=3).fit(k, z).facts
+    array([7])
+    """
+
+    def __init__(self, N: float, *, keep: str = "lowest", sightings: float = 1) -> None:
+        self._N = math.inf if np.isscalar(N) and math.inf == N else checks.whole(N, "N")
+        if not isinstance(keep, str) or keep not in _POLICIES:
+            raise ValueError(
+                f"keep must be 'lowest', 'first' or 'frequent', not {reprlib.repr(keep)}"
+            )
+        self._keep = keep
+        self._sightings = checks.count(sightings, "sightings", 1)
+        self._facts: Ints = np.empty(0, dtype=np.int64)
+        self._bits: Bits = np.empty(0, dtype=np.int8)
+
+    def __repr__(self) -> str:
+        options = "" if self._keep == "lowest" else f", keep='{self._keep}'"
+        options += "" if self._sightings == 1 else f", sightings={self._sightings}"
+        return f"<Memorizer(N={self._N}{options}) that knows {self._facts.size:,} facts>"
+
+    @property
+    def N(self) -> float:
+        """The number of parameters."""
+        return self._N
+
+    @property
+    def facts(self) -> Ints:
+        """The facts that are stored, in increasing order."""
+        return self._facts.copy()
+
+    def fit(self, k: ArrayLike, z: ArrayLike) -> Self:
+        """Forget everything and read the statements (k, z). In a clash the later wins."""
+        facts, bits = checks.statements(k, z)
+        room = int(min(self._N, INT_MAX))
+        if self._keep == "lowest":
+            low = facts <= room
+            facts, bits = facts[low], bits[low]
+        # Sorted, the sightings of each fact form a run, in order of time.
+        times = np.argsort(facts, kind="stable")
+        starts = np.flatnonzero(np.diff(facts[times], prepend=0))
+        counts = np.diff(starts, append=facts.size)
+        enough = counts >= self._sightings
+        starts, counts = starts[enough], counts[enough]
+        latest = times[starts + counts - 1]
+        if latest.size > room:
+            if self._keep == "first":
+                ranking = np.argsort(times[starts + self._sightings - 1])
+            else:
+                ranking = np.lexsort((times[starts], -counts))
+            latest = latest[np.sort(ranking[:room])]
+        self._facts, self._bits = facts[latest], bits[latest]
+        return self
+
+    def predict(self, k: ArrayLike) -> Any:
+        """The guess :math:`B_k`, for a number or an array of facts."""
+        facts = checks.counts(k, "k", 1)
+        return shaped(self._guess(facts.ravel()), facts.shape)
+
+    def error(self, k: ArrayLike, z: ArrayLike) -> float:
+        """The share of the statements (k, z) whose bit is guessed wrong."""
+        facts, bits = checks.statements(k, z)
+        if not facts.size:
+            raise ValueError("k must hold at least one statement for an error rate")
+        return float(np.mean(self._guess(facts) != bits))
+
+    def cross_entropy(self, k: ArrayLike, z: ArrayLike, doubt: float = 0) -> float:
+        r"""The mean of :math:`-\log_2 q(z \mid k)` over the statements (k, z), in bits.
+
+        An unknown fact has :math:`q = 1/2` and costs 1. A stored bit has the probability
+        :math:`1 - \text{doubt}` and its opposite the probability `doubt`, so without doubt
+        one wrong stored bit makes the result infinite. The cost of `k` is not counted.
+
+        Examples
+        --------
+        >>> learner = Memorizer(2).fit([1, 2], [1, 0])
+        >>> learner.cross_entropy([1, 2, 1, 3], [1, 0, 1, 1])
+        0.25
+        >>> learner.cross_entropy([1], [0]), learner.cross_entropy([1], [0], doubt=1 / 8)
+        (inf, 3.0)
+        """
+        doubt = checks.chance(doubt, "doubt")
+        facts, bits = checks.statements(k, z)
+        if not facts.size:
+            raise ValueError("k must hold at least one statement for a cross entropy")
+        known = np.isin(facts, self._facts)
+        right = self._guess(facts[known]) == bits[known]
+        counts = np.array([np.sum(~known), np.sum(right), np.sum(~right)])
+        with np.errstate(divide="ignore"):
+            costs = np.array([1, -np.log1p(-doubt) / np.log(2), -np.log2(doubt)])
+        # An infinite cost that is never paid must not turn the sum into nan.
+        paid = counts > 0
+        return float(np.sum(counts[paid] * costs[paid]) / facts.size)
+
+    def risk(self, process: SantaFe, depth: float = 1e6) -> float:
+        r"""The error on an endless test, given the knowledge: the sum of :math:`p_r` over the
+        facts with :math:`B_r \ne Z_r`.
+
+        The sum is exact over the stored facts and those up to `depth`. Any other fact counts
+        as half wrong, which is off by a zero-mean amount with standard deviation
+        :math:`\tfrac12 (\sum_{r > \text{depth}} p_r^2)^{1/2}`. At the default depth that is
+        3e-10 for c = 1 and 1e-5 for c = 9.
+
+        If the knowledge drifts, every fact is redrawn sooner or later, and the risk is 1/2.
+        """
+        checks.instance(process, SantaFe, "process")
+        depth = checks.count(depth, "depth")
+        if process.drift > 0:
+            return 0.5
+        require_memory(100 * depth, f"depth = {depth:,}")
+        beyond = self._facts[self._facts > depth]
+        facts = np.concatenate([np.arange(1, depth + 1), beyond])
+        shares = process.narration.frequency(facts)
+        wrong = self._guess(facts) != process.knowledge(facts)
+        # Once every fact is stored this is 0, give or take a rounding error.
+        unread = process.narration.tail_frequency(depth + 1) - shares[depth:].sum()
+        return float(shares[wrong].sum() + max(unread, 0) / 2)
+
+    def _guess(self, facts: Ints) -> Bits:
+        return np.isin(facts, self._facts[self._bits == 1]).astype(np.int8)

@@ -1,0 +1,1 @@
+"""The ways to make a clock's tokens: one for each kind of hands."""
