@@ -37,7 +37,6 @@ sphinx:
     chapter_numbers: book/_ext
     claims: book/_ext
     downloads: book/_ext
-    latex_codec: book/_ext
     live: book/_ext
     no_thebe: book/_ext
     printing: book/_ext
