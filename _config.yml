@@ -9,8 +9,8 @@ repository:
   url: ""
 
 execute:
-  execute_notebooks: force
-  timeout: 300
+  # book/_ext/cached_outputs.py runs them instead.
+  execute_notebooks: "off"
   stderr_output: error
 
 parse:
@@ -34,12 +34,13 @@ sphinx:
     - sphinx_proof
     - sphinx-mathjax-offline
   local_extensions:
-    chapter_numbers: book/_ext
-    claims: book/_ext
-    downloads: book/_ext
-    live: book/_ext
-    no_thebe: book/_ext
-    printing: book/_ext
+    book._ext.cached_outputs: .
+    book._ext.chapter_numbers: .
+    book._ext.claims: .
+    book._ext.downloads: .
+    book._ext.live: .
+    book._ext.no_thebe: .
+    book._ext.printing: .
   config:
     autodoc_member_order: bysource
     autodoc_preserve_defaults: true
@@ -79,11 +80,14 @@ sphinx:
       tableofcontents: \renewcommand{\contentsname}{Contents}\sphinxtableofcontents
     latex_table_style: [booktabs]
     latex_use_xindy: false
+    myst_heading_anchors: 3
+    napoleon_google_docstring: false
+    # As plain fields, whose types are words and not links.
+    napoleon_custom_sections: [[Attributes, params_style]]
     napoleon_use_param: false
     napoleon_use_rtype: false
     nb_code_prompt_hide: Hide the code
     nb_code_prompt_show: Show the code
-    nb_execution_raise_on_error: true
     nb_merge_streams: true
     # All results of a chapter share one counter.
     prf_realtyp_to_countertyp:

@@ -27,6 +27,23 @@ parts:
       - file: book/13-albert-and-sha-rnn
       - file: book/14-real-networks
       - file: book/15-where-the-model-fails
+  - caption: Manual
+    chapters:
+      - file: book/manual/index
+      - file: book/manual/extending
+      - file: book/manual/command-line
+      - file: book/manual/format
+      - file: book/manual/text
+      - file: book/manual/fit
+      - file: book/manual/tables
+      - file: book/manual/power-law
+      - file: book/manual/occam
+      - file: book/manual/models
+      - file: book/manual/training
+      - file: book/manual/limits
+      - file: book/manual/performance
+      - file: book/manual/publishing
+      - file: book/manual/development
   - caption: Appendices
     chapters:
       - file: book/notation

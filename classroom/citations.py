@@ -4,7 +4,7 @@ from functools import cache
 
 from pybtex.database import Entry, parse_file
 
-from classroom import BOOK
+from manuscript import BOOK
 
 
 @cache

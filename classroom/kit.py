@@ -6,10 +6,10 @@ from pathlib import Path
 
 import nbformat
 
-from classroom import BOOK
 from classroom.editions import edition
 from classroom.handouts import handout
 from classroom.puzzles import LABS, puzzle
+from manuscript.contents import NOTEBOOKS
 
 _PRACTICE = "practice"
 
@@ -34,7 +34,7 @@ def write_kit(folder: Path) -> list[Path]:
 def _files() -> dict[str, bytes]:
     files = {}
     for name, solutions in ("student", False), ("solutions", True):
-        for path in sorted(BOOK.glob("*.ipynb")):
+        for path in NOTEBOOKS:
             files[f"{name}/{path.name}"] = nbformat.writes(edition(path, solutions)).encode()
         for lab in LABS:
             data, key = puzzle(lab, _PRACTICE, secret=_PRACTICE)

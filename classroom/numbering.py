@@ -1,17 +1,14 @@
 """The number that the book gives to each result, exercise, figure and equation."""
 
-import re
 from collections import Counter
 from functools import cache
 from typing import NamedTuple
 
 import nbformat
 
-from classroom import BOOK
+from manuscript import myst
+from manuscript.contents import NOTEBOOKS, chapter_number
 
-_LABELLED = re.compile(
-    r"^:::\{(?:prf:)?(\w+)\}.*\n:label: (\S+)|^\$\$ \((\S+)\)$", re.MULTILINE
-)
 _RESULTS = {"corollary", "lemma", "observation", "proposition", "theorem"}
 
 
@@ -24,8 +21,8 @@ class Target(NamedTuple):
 @cache
 def targets() -> dict[str, Target]:
     found = {}
-    for path in sorted(BOOK.glob("*.ipynb")):
-        prefix = f"{int(path.name[:2])}." if path.name[0].isdigit() else ""
+    for path in NOTEBOOKS:
+        prefix = f"{chapter}." if (chapter := chapter_number(path)) else ""
         counts: Counter[str] = Counter()
         for cell in nbformat.read(path, 4).cells:
             for kind, label in _labels(cell):
@@ -36,9 +33,9 @@ def targets() -> dict[str, Target]:
 
 
 def _labels(cell: nbformat.NotebookNode) -> list[tuple[str, str]]:
-    if figure := cell.metadata.get("mystnb", {}).get("figure"):
-        return [("figure", figure["name"])]
-    return [
-        (kind or "equation", label or equation)
-        for kind, label, equation in _LABELLED.findall(cell.source)
-    ]
+    if cell.cell_type == "markdown":
+        return [
+            (x.kind.removeprefix("prf:"), x.label) for x in myst.walk(cell.source) if x.label
+        ]
+    figure = cell.metadata.get("mystnb", {}).get("figure")
+    return [("figure", figure["name"])] if figure else []

@@ -1,16 +1,13 @@
 """What nbval and Sphinx would let pass in silence."""
 
-from pathlib import Path
-
 import nbformat
 import pytest
-import yaml
-from claims import read_claims
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-ROOT = Path(__file__).parent.parent
-NOTEBOOKS = sorted((ROOT / "book").glob("*.ipynb"))
-CHAPTERS = [path for path in NOTEBOOKS if path.name[0].isdigit()]
+from manuscript import BOOK
+from manuscript.claims import read_claims
+from manuscript.contents import CHAPTERS, NOTEBOOKS, PAGES, chapter_number, source
+
 RESULT = ":::{prf:theorem} Title\n:label: thm-x\n\nTrue.\n\n**Standing:** proved.\n:::"
 
 
@@ -19,15 +16,14 @@ def code_cells(path):
 
 
 def test_every_page_is_in_the_table_of_contents():
-    toc = yaml.safe_load((ROOT / "_toc.yml").read_text())
-    listed = [
-        toc["root"],
-        *(page["file"] for part in toc["parts"] for page in part["chapters"]),
-    ]
-    pages = [*(ROOT / "book").rglob("*.ipynb"), *(ROOT / "book").rglob("*.md")]
-    pages = [path for path in pages if ".ipynb_checkpoints" not in path.parts]
-    found = [path.relative_to(ROOT).with_suffix("").as_posix() for path in pages]
-    assert sorted(listed) == sorted(found)
+    files = [*BOOK.rglob("*.ipynb"), *BOOK.rglob("*.md")]
+    found = [path for path in files if ".ipynb_checkpoints" not in path.parts]
+    assert sorted(map(source, PAGES)) == sorted(found)
+
+
+def test_the_chapters_are_listed_in_the_order_of_their_numbers():
+    assert [chapter_number(path) for path in CHAPTERS] == list(range(1, len(CHAPTERS) + 1))
+    assert len(CHAPTERS) >= 15
 
 
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)

@@ -1,18 +1,16 @@
 """Number each chapter, with its sections, figures and results, after its file name."""
 
-import re
-from pathlib import PurePosixPath
-
 from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
 from sphinx.environment.collectors.toctree import TocTreeCollector
 
+from manuscript.contents import chapter_number
+
 
 def _renumber(app: Sphinx, env: BuildEnvironment) -> list[str]:
     for document, contents in env.tocs.items():
-        if digits := re.match(r"\d+", PurePosixPath(document).name):
-            chapter = int(digits[0])
+        if chapter := chapter_number(document):
             numbers = env.toc_secnumbers[document] = {}
             # Subsections have no number, as in print. Left out, they would get the chapter's.
             for entry in contents.findall(nodes.reference):

@@ -4,7 +4,7 @@ Both open a notebook from a GitHub repository, so the built site is published as
 """
 
 import re
-import sys
+import shutil
 from pathlib import Path
 
 import nbformat
@@ -12,8 +12,8 @@ from sphinx.application import Sphinx
 from sphinx.config import Config
 from sphinx.errors import ConfigError
 
-sys.path.append(str(Path(__file__).parents[2]))
 from classroom.editions import edition
+from manuscript import LOCK
 
 
 def _address(config: Config) -> str:
@@ -47,8 +47,22 @@ def _write_notebooks(app: Sphinx, error: Exception | None) -> None:
         if (source := Path(app.env.doc2path(page))).suffix == ".ipynb":
             notebook = edition(source, solutions=False, repository=_address(app.config))
             nbformat.write(notebook, Path(app.outdir, "_sources", f"{page}.ipynb"))
-    # Binder takes its version of Python from here.
-    Path(app.outdir, "runtime.txt").write_text("python-3.11\n", encoding="utf-8")
+    if address := _address(app.config):
+        _prepare_binder(Path(app.outdir), address)
+
+
+def _prepare_binder(site: Path, address: str) -> None:
+    """Binder installs only what the notebooks import, at the versions of the lock."""
+    shutil.copy(LOCK, site)
+    lines = [
+        # PyTorch without CUDA, which is smaller by several gigabytes.
+        "--extra-index-url https://download.pytorch.org/whl/cpu",
+        f"-c {LOCK.name}",
+        "pandas",
+        f"santafe[neural,shakespeare] @ git+{address}",
+    ]
+    (site / "requirements.txt").write_text("\n".join([*lines, ""]), encoding="utf-8")
+    (site / "runtime.txt").write_text("python-3.11\n", encoding="utf-8")
 
 
 def setup(app: Sphinx) -> None:

@@ -6,11 +6,12 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import santafe as sf
 from docutils import nodes
 from matplotlib import colormaps
 from matplotlib.colors import to_hex
 from sphinx.application import Sphinx
+
+import santafe as sf
 
 SCRIPTS = {
     "fig-running": ["clock.js"],

@@ -7,6 +7,8 @@ from sphinx import addnodes
 from sphinx.application import Sphinx
 from sphinx.transforms.post_transforms import SphinxPostTransform
 
+_MANUAL = "book/manual/"
+
 
 def _tex(command: str) -> nodes.raw:
     return nodes.raw("", f"\n{command}\n", format="latex")
@@ -28,6 +30,7 @@ class ForPaper(SphinxPostTransform):
         pages = {
             page["docname"]: page for page in self.document.findall(addnodes.start_of_file)
         }
+        self._leave_out_manual(pages)
         self._divide_into_parts(pages)
         self._drop_plotting_code()
         self._unbox_proofs()
@@ -39,13 +42,22 @@ class ForPaper(SphinxPostTransform):
             self._gather_solutions(page)
         self._mind_page_breaks()
 
+    def _leave_out_manual(self, pages: dict[str, nodes.Element]) -> None:
+        """It is for use at a computer. A link to it keeps only its words."""
+        for name in [name for name in pages if name.startswith(_MANUAL)]:
+            page = pages.pop(name)
+            page.parent.remove(page)
+        for link in list(self.document.findall(nodes.reference)):
+            if link.get("refuri", "").startswith(f"%{_MANUAL}"):
+                link.replace_self(link.children)
+
     def _divide_into_parts(self, pages: dict[str, nodes.Element]) -> None:
         """Leave the front unnumbered, so that chapters have the numbers of the site."""
         root = self.env.get_doctree(self.config.root_doc)
         _, *parts, appendices = root.findall(addnodes.toctree)
         first = self.document.next_node(nodes.paragraph)
         _insert_before(first, r"\setcounter{secnumdepth}{-2}\chapter{Overview}")
-        for part in parts:
+        for part in (part for part in parts if part["includefiles"][0] in pages):
             heading = rf"\setcounter{{secnumdepth}}{{1}}\part{{{part['caption']}}}"
             _insert_before(pages[part["includefiles"][0]], heading)
         _insert_before(pages[appendices["includefiles"][0]], r"\appendix\part{Appendices}")

@@ -3,14 +3,13 @@ import re
 import nbformat
 import pytest
 
-from classroom import BOOK
 from classroom.editions import edition
 from classroom.kit import write_kit
 from classroom.plain import plain
+from manuscript.contents import CHAPTERS
 from santafe import book
 from santafe.book._key import exercises
 
-CHAPTERS = sorted(BOOK.glob("[0-9]*.ipynb"))
 each_chapter = pytest.mark.parametrize("path", CHAPTERS, ids=lambda path: path.stem)
 
 
@@ -94,6 +93,22 @@ def test_a_result_reads_as_plain_markdown():
     ]
 
 
+def test_code_that_looks_like_myst_is_left_alone():
+    myst = "Write `` {doc}`x` ``:\n\n````\n:::{exercise} A\n:label: b\n:::\n{eq}`c`\n````\n"
+    assert plain(myst, "06-frequencies") == myst
+
+
+def test_blocks_may_nest():
+    myst = "::::{prf:theorem} A\n:label: thm-product\n\n:::{prf:proof}\nEasy.\n:::\n::::"
+    assert plain(myst, "06-frequencies") == "> **Theorem 6.1 (A)**\n>\n> *Proof.* Easy. ∎"
+
+
+@pytest.mark.parametrize("myst", ["{term}`x`", ":::{note}\nMind.\n:::"])
+def test_what_has_no_plain_form_is_refused(myst):
+    with pytest.raises(ValueError, match="no plain form"):
+        plain(myst, "06-frequencies")
+
+
 @pytest.mark.parametrize(("chapter", "extras"), [(6, ""), (13, "[neural,shakespeare]")])
 def test_the_install_cell_needs_an_address(chapter, extras):
     path, address = CHAPTERS[chapter - 1], "https://example.org/owner/name"
@@ -101,6 +116,7 @@ def test_the_install_cell_needs_an_address(chapter, extras):
     assert f'"santafe{extras} @ git+{address}"' in edition(path, False, address).cells[1].source
 
 
+@pytest.mark.slow
 def test_making_the_editions_again_keeps_a_students_work(tmp_path):
     assert write_kit(tmp_path) == []
     for path in tmp_path.rglob("*.ipynb"):

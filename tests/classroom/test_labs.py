@@ -54,6 +54,7 @@ def marks(course, seconds=60):
         return {(r["student"], r["lab"]): (r["mark"], r["note"]) for r in csv.DictReader(file)}
 
 
+@pytest.mark.slow
 def test_right_submissions_get_full_marks(course):
     for lab in LABS:
         hand_in(course, f"Zoë's {lab} (final).ipynb", lab)
@@ -67,6 +68,7 @@ def test_right_submissions_get_full_marks(course):
     ]
 
 
+@pytest.mark.slow
 def test_wrong_answers_lose_their_own_marks(course):
     hand_in(course, "1.ipynb", tail="def tail(tokens, r): return np.mean(tokens > r)")
     hand_in(
@@ -82,6 +84,7 @@ def test_wrong_answers_lose_their_own_marks(course):
     ]
 
 
+@pytest.mark.slow
 def test_a_neighbours_numbers_earn_nothing_and_a_blank_is_no_submission(course):
     key = json.loads((course / "keys" / "007" / "lab-2.json").read_text())
     copied = "\n".join(f"{name} = {value}" for name, value in key.items())
@@ -95,6 +98,7 @@ def test_a_neighbours_numbers_earn_nothing_and_a_blank_is_no_submission(course):
     assert found["007", "lab-1"] == ("", "no submission")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("crash", "expected"),
     [
@@ -107,9 +111,10 @@ def test_a_neighbours_numbers_earn_nothing_and_a_blank_is_no_submission(course):
 )
 def test_a_crashing_submission(course, crash, expected):
     hand_in(course, forecast=crash)
-    assert marks(course, seconds=10)["ab1", "lab-1"] == expected
+    assert marks(course, seconds=4)["ab1", "lab-1"] == expected
 
 
+@pytest.mark.slow
 def test_untidy_habits_cost_nothing(course):
     def rummage(notebook):
         notebook.cells[2].source += "\nimport math"
@@ -124,6 +129,7 @@ def test_untidy_habits_cost_nothing(course):
     assert marks(course)["ab1", "lab-1"] == ("10", "")
 
 
+@pytest.mark.slow
 def test_an_editor_that_drops_metadata_costs_nothing(course):
     path = hand_in(course, lab="lab-2")
     notebook = json.loads(path.read_text())
@@ -134,13 +140,15 @@ def test_an_editor_that_drops_metadata_costs_nothing(course):
     assert marks(course)["ab1", "lab-2"] == ("10", "")
 
 
+@pytest.mark.slow
 def test_a_cell_that_cannot_be_interrupted_needs_a_person(course):
     deaf = "import signal; signal.signal(signal.SIGINT, signal.SIG_IGN)\nwhile True: pass"
     hand_in(course, forecast=deaf)
-    score, note = marks(course, seconds=10)["ab1", "lab-1"]
+    score, note = marks(course, seconds=4)["ab1", "lab-1"]
     assert (score, "Timeout" in note) == ("", True)
 
 
+# Slow, but `make check` should mark one notebook.
 def test_changing_the_tests_gains_nothing(course):
     def disarm(notebook):
         for cell in notebook.cells:
@@ -168,6 +176,7 @@ def test_what_needs_a_person_gets_no_mark(course, capsys):
     assert "second.ipynb" in found["ab1", "lab-1"][1]
 
 
+@pytest.mark.slow
 def test_a_later_week_loses_no_mark(course):
     (course / "course.json").write_text('{"format": "santafe-course-1", "secret": "fixed"}')
     (course / "marked" / "ab1").mkdir(parents=True)
@@ -217,6 +226,7 @@ def test_the_id_and_the_secret_seed_the_puzzle(lab):
     assert same == again not in others
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("lab", LABS)
 def test_every_student_can_earn_full_marks(lab, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

@@ -1,12 +1,11 @@
 """These tests take the site and the PDF that `make book pdf` has built."""
 
 import shutil
-from pathlib import Path
 
 import pytest
 from playwright.sync_api import sync_playwright
 
-ROOT = Path(__file__).parents[2]
+from manuscript import ROOT
 
 
 @pytest.fixture(scope="session")

@@ -11,9 +11,9 @@ import numpy as np
 import pytest
 
 import santafe as sf
-from classroom import BOOK
+from manuscript import ROOT
 
-ROOT = BOOK.parent
+pytestmark = [pytest.mark.network, pytest.mark.slow]
 # Another interpreter to try, such as python3.15.
 PYTHON = os.environ.get("INSTALL_WITH", sys.executable)
 
@@ -32,9 +32,12 @@ def test_an_install_runs_the_readme(source, tmp_path):
     if source == "wheel":
         run(python, "-m", "pip", "wheel", "--no-deps", package, cwd=tmp_path)
         (package,) = tmp_path.glob("santafe-*.whl")
-    run(python, "-m", "pip", "install", "--no-compile", package, cwd=tmp_path)
+    wanted = f"santafe[shakespeare] @ {package}" if source == "git" else package
+    run(python, "-m", "pip", "install", "--no-compile", wanted, cwd=tmp_path)
     installed = run(python, "-m", "pip", "list", cwd=tmp_path)
-    assert not re.search("jupyter|ipython|ipykernel|nbformat|torch", installed, re.IGNORECASE)
+    assert not re.search(
+        "future.typing|jupyter|ipython|ipykernel|nbformat|torch", installed, re.IGNORECASE
+    )
 
     assert re.search(
         r"[1-9]\d* passed", run(python, "-m", "doctest", "-v", ROOT / "README.md", cwd=tmp_path)

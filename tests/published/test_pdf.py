@@ -3,10 +3,11 @@ import subprocess
 
 import pytest
 
-from classroom import BOOK
 from classroom.numbering import targets
+from manuscript import ROOT
+from manuscript.contents import CHAPTERS, chapter_number
 
-PDF = BOOK.parent / "_build/latex/scaling-laws-from-a-clock.pdf"
+PDF = ROOT / "_build/latex/scaling-laws-from-a-clock.pdf"
 
 
 def poppler(*command):
@@ -33,13 +34,13 @@ def test_everything_has_its_number_from_the_site(text):
         assert kind != "Exercise" or f"Solution to Exercise {number} " in text
 
 
-@pytest.mark.parametrize("chapter", sorted(path.stem for path in BOOK.glob("[0-9]*.ipynb")))
+@pytest.mark.parametrize("chapter", [path.stem for path in CHAPTERS])
 def test_sections_have_their_numbers_from_the_site(visit, chapter):
     page = visit(f"book/{chapter}.html")
     shown = page.locator("article :is(h2, h3) .section-number").all_text_contents()
     contents = PDF.with_suffix(".toc").read_text(encoding="utf-8")
     # Only the printed chapter gathers its solutions in a last section.
-    entry = rf"\\numberline {{({int(chapter[:2])}\.[\d.]+)}}(?!Solutions)"
+    entry = rf"\\numberline {{({chapter_number(chapter)}\.[\d.]+)}}(?!Solutions)"
     printed = re.findall(r"section\}\{" + entry, contents)
     assert shown
     assert [number.strip(". ") for number in shown] == printed
@@ -52,3 +53,8 @@ def test_every_figure_is_printed_and_no_tex(text):
         == figures
     )
     assert not re.findall(r"\\(?:frac|sum|mathbb|beta|left)|<Figure", text)
+
+
+def test_the_manual_is_not_printed(text):
+    assert "Teaching guide" in text
+    assert "actionlint" not in text

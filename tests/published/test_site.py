@@ -1,21 +1,18 @@
 import re
-import shutil
 import subprocess
 import sys
 
 import nbformat
 import pytest
 import yaml
-from claims import read_claims
 from playwright.sync_api import expect
 
-from classroom import BOOK
 from classroom.editions import edition
 from classroom.numbering import targets
+from manuscript import LOCK, ROOT
+from manuscript.claims import read_claims
+from manuscript.contents import CHAPTERS, PAGES
 
-TOC = yaml.safe_load((BOOK.parent / "_toc.yml").read_text())
-PAGES = [TOC["root"], *(page["file"] for part in TOC["parts"] for page in part["chapters"])]
-CHAPTERS = sorted(BOOK.glob("[0-9]*.ipynb"))
 # All the text that a reader can unfold, but for code and typeset formulas.
 PROSE = """() => {
     const article = document.querySelector("article").cloneNode(true);
@@ -58,13 +55,16 @@ def test_the_phone_menu_opens(visit):
     expect(page.locator("article h1")).to_contain_text("Waiting times")
 
 
-def test_search_finds_kac(visit):
+@pytest.mark.parametrize(
+    ("word", "found"), [("Kac", "07-waiting-times"), ("actionlint", "manual/publishing")]
+)
+def test_search_finds_the_chapters_and_the_manual(visit, word, found):
     page = visit("book/index.html")
     page.locator(".search-button__button:visible").first.click()
-    page.locator("input[type=search]:visible").first.fill("Kac")
+    page.locator("input[type=search]:visible").first.fill(word)
     page.keyboard.press("Enter")
-    page.wait_for_url("**/search.html?q=Kac")
-    expect(page.locator("#search-results a[href*='07-waiting-times']").first).to_be_visible()
+    page.wait_for_url(f"**/search.html?q={word}")
+    expect(page.locator(f"#search-results a[href*='{found}']").first).to_be_visible()
 
 
 def test_dark_mode_follows_the_reader(visit):
@@ -86,7 +86,7 @@ def test_a_chapter_offers_its_notebook_with_the_same_numbers(site, path):
     assert nbformat.read(site / "book" / link, 4) == edition(path, solutions=False)
     assert (
         "colab.research" not in html
-        or yaml.safe_load((BOOK.parent / "_config.yml").read_text())["repository"]["url"]
+        or yaml.safe_load((ROOT / "_config.yml").read_text())["repository"]["url"]
     )
     for label, (page, kind, number) in targets().items():
         if page == path.stem:
@@ -103,15 +103,16 @@ def test_the_appendix_has_every_claim(site):
 
 
 def test_one_address_brings_colab_and_binder(tmp_path):
-    for folder in "book", "classroom":
-        shutil.copytree(BOOK.parent / folder, tmp_path / folder)
-    config = yaml.safe_load((BOOK.parent / "_config.yml").read_text())
+    config = yaml.safe_load((ROOT / "_config.yml").read_text())
     config["repository"]["url"] = "https://github.com/OWNER/NAME.git"
-    config["execute"]["execute_notebooks"] = "off"
+    extensions = config["sphinx"]["local_extensions"]
+    extensions.update(dict.fromkeys(extensions, str(ROOT)))
     (tmp_path / "_config.yml").write_text(yaml.safe_dump(config))
     (tmp_path / "_toc.yml").write_text("format: jb-book\nroot: book/06-frequencies\n")
     build = "from jupyter_book.cli.main import main; main()"
-    subprocess.run([sys.executable, "-c", build, "build", tmp_path], check=True)
+    options = "--config", "_config.yml", "--toc", tmp_path / "_toc.yml", "--path-output", "."
+    command = [sys.executable, "-c", build, "build", ROOT, *options]
+    subprocess.run(command, cwd=tmp_path, check=True)
 
     notebook = "_sources/book/06-frequencies.ipynb"
     html = (tmp_path / "_build/html/book/06-frequencies.html").read_text()
@@ -119,3 +120,7 @@ def test_one_address_brings_colab_and_binder(tmp_path):
     assert f"mybinder.org/v2/gh/OWNER/NAME/gh-pages?urlpath=lab/tree/{notebook}" in html
     install = nbformat.read(tmp_path / "_build/html" / notebook, 4).cells[1].source
     assert "santafe @ git+https://github.com/OWNER/NAME" in install
+    wanted = (tmp_path / "_build/html/requirements.txt").read_text().splitlines()
+    assert "santafe[neural,shakespeare] @ git+https://github.com/OWNER/NAME" in wanted
+    assert f"-c {LOCK.name}" in wanted
+    assert (tmp_path / "_build/html" / LOCK.name).read_bytes() == LOCK.read_bytes()
