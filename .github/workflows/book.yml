@@ -14,12 +14,15 @@ jobs:
   test:
     runs-on: ubuntu-latest
     container: python:3.11-bookworm
-    timeout-minutes: 120
+    timeout-minutes: 60
     env:
       # PyTorch without CUDA, which is smaller by several gigabytes.
       PIP_EXTRA_INDEX_URL: https://download.pytorch.org/whl/cpu
     steps:
       - uses: actions/checkout@v5
+        with:
+          # `make interface` reads the last release from the history.
+          fetch-depth: 0
       - uses: mamba-org/setup-micromamba@v2
       - run: git config --global --add safe.directory '*'
       - run: .ci/run
