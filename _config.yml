@@ -38,6 +38,7 @@ sphinx:
     book._ext.chapter_numbers: .
     book._ext.claims: .
     book._ext.downloads: .
+    book._ext.incremental: .
     book._ext.live: .
     book._ext.no_thebe: .
     book._ext.printing: .

@@ -1,5 +1,6 @@
 """Run notebooks side by side, and keep their outputs until anything that made them changes."""
 
+import asyncio
 import hashlib
 import json
 import os
@@ -128,7 +129,7 @@ def _execute(notebook: NotebookNode, folder: Path, root: Path) -> str:
     # The kernel must import the package that the key describes, whichever is installed.
     environment = os.environ | _ONE_THREAD | {"PYTHONPATH": str(root)}
     try:
-        client.execute(cwd=folder, env=environment)
+        asyncio.run(client.async_execute(cwd=folder, env=environment))
     except (CellControlSignal, DeadKernelError) as error:
         return str(error)
     for cell in _code_cells(notebook):

@@ -12,6 +12,8 @@ from matplotlib.colors import to_hex
 from sphinx.application import Sphinx
 
 import santafe as sf
+from manuscript import LOCK, ROOT
+from manuscript.execution import fingerprint
 
 SCRIPTS = {
     "fig-running": ["clock.js"],
@@ -74,10 +76,13 @@ def _write_data(app: Sphinx) -> None:
     if app.builder.format == "html":
         folder = Path(app.outdir, "_static", "live")
         folder.mkdir(parents=True, exist_ok=True)
+        origin = f"// Made from {fingerprint(ROOT / 'santafe', LOCK, Path(__file__))}\n"
         # Scripts, because a page opened from a folder may not fetch JSON.
-        for name, data in ("surface", _surface()), ("narrations", _narrations()):
-            script = f"const {name}Data = {json.dumps(data, separators=(',', ':'))};\n"
-            (folder / f"{name}-data.js").write_text(script, encoding="utf-8")
+        for name, compute in ("surface", _surface), ("narrations", _narrations):
+            path = folder / f"{name}-data.js"
+            if not (path.exists() and path.read_text(encoding="utf-8").endswith(origin)):
+                data = json.dumps(compute(), separators=(",", ":"))
+                path.write_text(f"const {name}Data = {data};\n{origin}", encoding="utf-8")
 
 
 def setup(app: Sphinx) -> None:
