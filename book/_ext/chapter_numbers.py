@@ -25,4 +25,8 @@ def _renumber(app: Sphinx, env: BuildEnvironment) -> list[str]:
 
 
 def setup(app: Sphinx) -> None:
+    # Sphinx's own numbering would have every chapter written again at every build.
+    for listener in list(app.events.listeners["env-get-updated"]):
+        if isinstance(getattr(listener.handler, "__self__", None), TocTreeCollector):
+            app.disconnect(listener.id)
     app.connect("env-get-updated", _renumber, priority=900)
