@@ -1,22 +1,27 @@
 """Multiperiodic Santa Fe processes: a toy language whose scaling law is known exactly."""
 
-import importlib
+import importlib.util
 import pkgutil
 from types import ModuleType
 from typing import TYPE_CHECKING
 
-from santafe._learning.memorizer import Memorizer
-from santafe._learning.rate_distortion import rate_distortion
-from santafe._learning.scaling_law import (
-    ScalingLaw,
+from santafe._learning.base import Learner
+from santafe._learning.expected_error import (
+    ErrorEstimate,
+    estimate_error,
     expected_cross_entropy,
     expected_error,
-    optimal_size,
-    scaling_law,
 )
+from santafe._learning.memorizer import Memorizer
+from santafe._learning.optimal_size import optimal_size
+from santafe._learning.rate_distortion import rate_distortion
+from santafe._learning.scaling_law import ScalingLaw, scaling_law
+from santafe._narrations.base import Narration
 from santafe._narrations.iid import IID
 from santafe._narrations.multiperiodic import Multiperiodic
+from santafe._narrations.recorded import Recorded
 from santafe._narrations.tampered import Tampered
+from santafe._pickles import register_former_modules as _register_former_modules
 from santafe._process import SantaFe
 
 if TYPE_CHECKING:
@@ -37,17 +42,24 @@ __version__ = "0.1.0"
 
 __all__ = [
     "IID",
+    "ErrorEstimate",
+    "Learner",
     "Memorizer",
     "Multiperiodic",
+    "Narration",
+    "Recorded",
     "SantaFe",
     "ScalingLaw",
     "Tampered",
+    "estimate_error",
     "expected_cross_entropy",
     "expected_error",
     "optimal_size",
     "rate_distortion",
     "scaling_law",
 ]
+
+_register_former_modules()
 
 _SUBPACKAGES = [x.name for x in pkgutil.iter_modules(__path__) if not x.name.startswith("_")]
 
@@ -57,3 +69,9 @@ def __getattr__(name: str) -> ModuleType:
     if name not in _SUBPACKAGES:
         raise AttributeError(f"module 'santafe' has no attribute {name!r}")
     return importlib.import_module(f"santafe.{name}")
+
+
+def __dir__() -> list[str]:
+    # help() opens all that is listed, and `neural` cannot be opened without PyTorch.
+    missing = set() if importlib.util.find_spec("torch") else {"neural"}
+    return sorted({*globals(), *_SUBPACKAGES} - missing)

@@ -2,20 +2,23 @@
 
 import math
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import starmap
-from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from santafe._kernels import fact_bits, random_numbers
-from santafe._narrations.base import Narration
+from santafe._narrations import as_narration
+from santafe._narrations.base import Narration, reachable, reader_of
 from santafe._utils import checks
 from santafe._utils.arrays import Bits, Ints, shaped
 from santafe._utils.memory import require_memory
 from santafe._utils.threads import run_in_pieces
 
-_FLIPS_AT_A_TIME = 2**20
+_BITS_AT_A_TIME = 2**20
+
+Sampler = Callable[[int, int], tuple[Ints, Bits]]
 
 
 class SantaFe:
@@ -23,7 +26,7 @@ class SantaFe:
 
     Parameters
     ----------
-    narration : Multiperiodic, IID or Tampered
+    narration : Narration
         Says which fact :math:`k_t` is mentioned at each time.
     seed : int
         Chooses the knowledge. :math:`Z_k` is a hash of the seed and :math:`k`, so nothing is
@@ -33,10 +36,14 @@ class SantaFe:
         Two statements about one fact, :math:`d` tokens apart, then agree with probability
         :math:`\tfrac12 + \tfrac12 (1 - \text{drift})^d`.
 
+    References
+    ----------
+    Chapter 4 of the book, and chapter 10 for drift.
+
     Examples
     --------
-    >>> from santafe import Multiperiodic
-    >>> k, z = SantaFe(Multiperiodic(c=1), seed=0).sample(6)
+    >>> import santafe as sf
+    >>> k, z = sf.SantaFe(sf.Multiperiodic(c=1), seed=0).sample(6)
     >>> k
     array([1, 2, 1, 3, 1, 4])
     >>> bool(z[0] == z[2] == z[4])
@@ -44,8 +51,7 @@ class SantaFe:
     """
 
     def __init__(self, narration: Narration, seed: int = 0, *, drift: float = 0) -> None:
-        checks.instance(narration, Narration, "narration")
-        self._narration = narration
+        self._narration = as_narration(narration)
         self._seed = checks.whole(seed, "seed")
         self._key = random_numbers.derive_key(self._seed, b"knowledge")
         self._drift = checks.chance(drift, "drift", least=1e-18)
@@ -69,40 +75,124 @@ class SantaFe:
         """The chance that a fact is drawn afresh before a token."""
         return self._drift
 
-    def knowledge(self, k: ArrayLike, t: ArrayLike = 0) -> Any:
-        """The bit :math:`Z_k` at time `t`, which matters only with drift. Both broadcast."""
+    def knowledge(self, k: ArrayLike, t: ArrayLike = 0) -> int | Bits:
+        """The bit :math:`Z_k`.
+
+        Parameters
+        ----------
+        k : int or array
+            Facts.
+        t : int or array
+            The time, which matters only with drift. It broadcasts with `k`.
+
+        Returns
+        -------
+        int or ndarray of int8
+            0 or 1 for each.
+
+        References
+        ----------
+        Chapter 4 of the book.
+
+        Examples
+        --------
+        >>> import santafe as sf
+        >>> sf.SantaFe(sf.Multiperiodic(c=1), seed=7).knowledge([1, 2, 3])
+        array([0, 1, 1], dtype=int8)
+        """
         facts, times = checks.counts(k, "k", 1), checks.counts(t, "t")
         shape = checks.common_shape(k=facts, t=times)
         require_memory(17 * math.prod(shape), f"k and t with shape {shape}")
         facts, times = np.broadcast_to(facts, shape), np.broadcast_to(times, shape)
-        return shaped(self._flip(facts.flatten(), lambda piece: times.flat[piece]), shape)
+        return shaped(self._bits(facts.flatten(), lambda piece: times.flat[piece]), shape)
 
     def sample(self, n: float, start: float = 0) -> tuple[Ints, Bits]:
-        """The `n` statements that follow the first `start`: facts (int64) and bits (int8)."""
-        n, start = self._narration._span(n, start)
-        require_memory(9 * n, f"n = {n:,}")
-        facts = self._narration.tokens(n, start)
+        """A stretch of the text.
 
-        def times(piece: slice) -> Ints:
-            return start + 1 + np.arange(*piece.indices(n))
+        Parameters
+        ----------
+        n : int
+            How many statements.
+        start : int
+            How many to skip.
 
-        return facts, self._flip(facts, times)
+        Returns
+        -------
+        k : ndarray of int64
+            The facts.
+        z : ndarray of int8
+            Their bits.
+
+        References
+        ----------
+        Chapter 4 of the book.
+
+        Examples
+        --------
+        >>> import santafe as sf
+        >>> sf.SantaFe(sf.Multiperiodic(c=1), seed=7).sample(4)
+        (array([1, 2, 1, 3]), array([0, 1, 0, 1], dtype=int8))
+        """
+        return self._statements(self._narration.tokens, *reachable(self._narration, n, start))
 
     def chunks(
         self, n: float, start: float = 0, size: float = 2**22
     ) -> Iterator[tuple[Ints, Bits]]:
-        """:meth:`sample` in pieces of at most `size`, for streams that memory cannot hold."""
-        return starmap(self.sample, checks.pieces(*self._narration._span(n, start), size))
+        """:meth:`sample` in pieces, for streams that memory cannot hold.
 
-    def _flip(self, facts: Ints, times: Callable[[slice], Ints]) -> Bits:
+        Parameters
+        ----------
+        n, start : int
+            How many statements in all, and how many to skip.
+        size : int
+            The length of every piece but the last.
+
+        Returns
+        -------
+        iterator of (k, z)
+            The pieces, in order.
+
+        References
+        ----------
+        Chapter 4 of the book.
+
+        Examples
+        --------
+        >>> import santafe as sf
+        >>> process = sf.SantaFe(sf.Multiperiodic(c=1))
+        >>> [k.tolist() for k, z in process.chunks(5, size=3)]
+        [[1, 2, 1], [3, 1]]
+        """
+        n, start = reachable(self._narration, n, start)
+        return starmap(sampler_of(self, start + n), checks.pieces(n, start, size))
+
+    def _statements(
+        self, read: Callable[[int, int], Ints], n: int, start: int
+    ) -> tuple[Ints, Bits]:
+        require_memory(9 * n, f"n = {n:,}")
+        facts = read(n, start)
+
+        def times(piece: slice) -> Ints:
+            return start + 1 + np.arange(*piece.indices(n))
+
+        return facts, self._bits(facts, times)
+
+    def _bits(self, facts: Ints, times: Callable[[slice], Ints]) -> Bits:
         bits = np.empty(facts.size, dtype=np.int8)
 
         def fill(piece: slice) -> Iterator[None]:
-            fact_bits.flip(self._key, facts[piece], bits[piece])
+            fact_bits.fill_bits(self._key, facts[piece], bits[piece])
             if self._drift:
                 key = random_numbers.derive_key(self._seed, b"drift")
                 fact_bits.redraw(key, self._drift, facts[piece], times(piece), bits[piece])
             yield
 
-        run_in_pieces(fill, facts.size, _FLIPS_AT_A_TIME)
+        run_in_pieces(fill, facts.size, _BITS_AT_A_TIME)
         return bits
+
+
+def sampler_of(process: SantaFe, end: int) -> Sampler:
+    """`process.sample`, for successive stretches up to time `end`."""
+    if type(process).sample is not SantaFe.sample:  # a subclass has statements of its own
+        return process.sample
+    return partial(process._statements, reader_of(process.narration, end))

@@ -7,13 +7,13 @@ from numpy.typing import ArrayLike
 
 from santafe._frequencies.level_values import MAX_LEVELS
 from santafe._kernels import BUDGET
-from santafe._kernels.running_counts import fill_places
+from santafe._kernels.running_counts import count_at_least
 from santafe._narrations.multiperiodic import Multiperiodic
 from santafe._utils import checks
 from santafe._utils.arrays import Ints, Mask
 from santafe._utils.memory import require_memory
 
-__all__ = ["infer"]
+__all__ = ["InferredClock", "infer"]
 
 _TOKENS_AT_A_TIME = BUDGET // 32
 _LEVELS_AT_A_TIME = MAX_LEVELS - 1
@@ -21,7 +21,33 @@ _LEVELS_AT_A_TIME = MAX_LEVELS - 1
 
 @dataclass(frozen=True, eq=False)
 class InferredClock:
-    """What a prefix says about its clock. :func:`infer` describes the fields."""
+    """What a prefix says about its clock. The arrays run over the types that occur.
+
+    Attributes
+    ----------
+    types : ndarray
+        The types, in increasing order.
+    periods : ndarray
+        The most common gap between a type's places, and of several the shortest. It is 0 for a
+        type seen once, which every long enough period fits.
+    hands : ndarray
+        The place of the first sighting.
+    regular : ndarray of bool
+        Whether the places fit one period and one hand exactly, with no strike missed at either
+        end. A type seen once always does.
+    depth : int
+        The number of leading levels 1, 2, ... whose periods are determined.
+
+    References
+    ----------
+    Chapter 10 of the book.
+
+    Examples
+    --------
+    >>> import santafe as sf
+    >>> sf.clockwork.infer([1, 2, 1, 3, 1, 4, 1, 2, 1, 5]).periods
+    array([2, 3, 0, 0, 0])
+    """
 
     types: Ints
     periods: Ints
@@ -39,7 +65,29 @@ class InferredClock:
         )
 
     def predict(self, n: float) -> Ints:
-        """The `n` tokens after the prefix, with 0 for each that falls past `depth`."""
+        """Go on from the prefix: a level strikes at whole periods from its last sighting.
+
+        Parameters
+        ----------
+        n : int
+            How many tokens.
+
+        Returns
+        -------
+        ndarray of int64
+            The tokens, with 0 for each that falls past `depth`. On a true clock, whatever its
+            hands, a prediction other than 0 is never wrong.
+
+        References
+        ----------
+        Chapter 10 of the book.
+
+        Examples
+        --------
+        >>> import santafe as sf
+        >>> sf.clockwork.infer([1, 2, 1, 3, 1, 4, 1, 2, 1, 5]).predict(6)
+        array([1, 0, 1, 2, 1, 0])
+        """
         return self._continue(n, 0)
 
     def _continue(self, n: float, skipped: int) -> Ints:
@@ -62,40 +110,27 @@ def infer(tokens: ArrayLike) -> InferredClock:
 
     The *place* of token :math:`t` is :math:`\#\{s \le t : k_s \ge k_t\}`. A clock puts type
     :math:`r` at the places :math:`\phi_r, \phi_r + \pi_r, \ldots`, so one sighting gives the
-    hand and two give the period. The result has these attributes, of which the first four
-    are read-only arrays over the types that occur:
-
-    ``types``
-        The types, in increasing order.
-    ``periods``
-        The most common gap between a type's places, and of several the shortest. It is 0
-        for a type seen once, which every long enough period fits.
-    ``hands``
-        The place of the first sighting.
-    ``regular``
-        Whether the places fit one period and one hand exactly, with no strike missed at
-        either end. A type seen once always does.
-    ``depth``
-        The number of leading levels 1, 2, ..., ``depth`` whose periods are determined.
-    ``predict(n)``
-        The `n` tokens after the prefix. Each leading level strikes at whole periods from its
-        last sighting, and a token that falls past them all is 0. On a true clock, whatever
-        its hands, a prediction other than 0 is never wrong.
+    hand and two give the period.
 
     Parameters
     ----------
-    tokens
-        A sequence of types from 1 to :math:`2^{63} - 1`, however sparse. It may be empty.
+    tokens : array of int
+        Types from 1 to :math:`2^{63} - 1`, however sparse. There may be none.
+
+    Returns
+    -------
+    InferredClock
+        The periods and hands. :meth:`InferredClock.predict` continues the prefix.
+
+    References
+    ----------
+    Chapter 10 of the book.
 
     Examples
     --------
-    >>> clock = infer([1, 2, 1, 3, 1, 4, 1, 2, 1, 5])
-    >>> clock
+    >>> import santafe as sf
+    >>> sf.clockwork.infer([1, 2, 1, 3, 1, 4, 1, 2, 1, 5])
     <InferredClock: depth 2, periods [2, 3], 5 of 5 types regular>
-    >>> clock.periods
-    array([2, 3, 0, 0, 0])
-    >>> clock.predict(6)
-    array([1, 0, 1, 2, 1, 0])
     """
     stream = checks.counts(tokens, "tokens", 1)
     if stream.ndim != 1:
@@ -124,7 +159,7 @@ def _places(ranks: Ints, num_types: int) -> Ints:
     places = np.empty(ranks.size, dtype=np.int64)
     for start in range(0, ranks.size, _TOKENS_AT_A_TIME):
         piece = slice(start, start + _TOKENS_AT_A_TIME)
-        fill_places(tree, ranks[piece], places[piece])
+        count_at_least(tree, ranks[piece], places[piece])
     return places
 
 

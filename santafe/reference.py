@@ -14,10 +14,27 @@ def infinite_clock(
 
     The rules are not checked, and a token of type r takes r steps.
 
+    Parameters
+    ----------
+    period : callable
+        Gives the period of level r.
+    hand : callable
+        Gives its starting hand, from 1 to the period.
+
+    Returns
+    -------
+    iterator of int
+        The endless sequence.
+
+    References
+    ----------
+    Chapter 5 of the book.
+
     Examples
     --------
+    >>> import santafe as sf
     >>> from itertools import islice
-    >>> list(islice(infinite_clock(lambda r: r + 1), 10))
+    >>> list(islice(sf.reference.infinite_clock(lambda r: r + 1), 10))
     [1, 2, 1, 3, 1, 4, 1, 2, 1, 5]
     """
     hands: dict[int, int] = {}

@@ -29,7 +29,7 @@ def test_an_install_with_nowhere_to_cache(run_python, tmp_path):
     nowhere = str(tmp_path / "file" / "home")
     program = """
         import santafe as sf
-        from santafe._kernels.standard_periods import count_types
+        from santafe._kernels.aligned_counts import count_types
 
         print(sf.__file__)
         print(sf.Multiperiodic(c=1).num_types(18), count_types.stats.cache_path)
@@ -54,3 +54,28 @@ def test_the_memory_of_chunks_does_not_grow_with_the_stream(run_python):
     """
     # The stream weighs 1,152 MiB and its bits alone 128; the allocator may keep a few chunks.
     assert int(run_python(program, NUMBA_NUM_THREADS="2")) < 4 * 9 * 2**20
+
+
+def test_subpackages_load_when_they_are_used(run_python):
+    program = """
+        import sys
+        import santafe as sf
+
+        print("santafe.fit" in sys.modules, "fit" in dir(sf), hasattr(sf, "nothing"))
+        print(sf.fit.scaling_law.__name__, "pysat" in sys.modules)
+    """
+    assert run_python(program).split() == ["False", "True", "False", "scaling_law", "False"]
+
+
+def test_an_edited_helper_reaches_a_cached_kernel(run_python, tmp_path):
+    source = Path(santafe.__file__).parent
+    shutil.copytree(source, tmp_path / "santafe", ignore=shutil.ignore_patterns("__pycache__"))
+    places = {"PYTHONPATH": str(tmp_path), "NUMBA_CACHE_DIR": str(tmp_path / "cache")}
+    program = (
+        "import santafe as sf; print(sf.SantaFe(sf.Multiperiodic(1)).knowledge(range(1, 30)))"
+    )
+    before = run_python(program, cwd=tmp_path, **places)
+    assert list((tmp_path / "cache").rglob("*.nbc"))
+    helper = tmp_path / "santafe" / "_kernels" / "random_numbers.py"
+    helper.write_text(helper.read_text().replace("_U(31)", "_U(1)"))
+    assert run_python(program, cwd=tmp_path, **places) != before

@@ -5,9 +5,12 @@ It imports heavy libraries inside `run`, so that `--help` does not wait for them
 """
 
 import argparse
+import io
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import redirect_stdout
+from typing import TextIO
 
 from santafe import __version__
 from santafe._cli import curve, fit, generate, text, train
@@ -23,11 +26,12 @@ _INTERRUPTED, _PIPE_CLOSED = 130, 141
 def main(argv: Sequence[str] | None = None) -> int:
     """Run the command, and return its exit status."""
     try:
-        try:
-            args = _parser().parse_args(argv)
-            _COMMANDS[args.command].run(args)
-        finally:
-            _flush_output()
+        with redirect_stdout(_whole_writes(sys.stdout)):
+            try:
+                args = _parser().parse_args(argv)
+                _COMMANDS[args.command].run(args)
+            finally:
+                _flush_output()
     except BrokenPipeError:
         return _PIPE_CLOSED
     except KeyboardInterrupt:
@@ -55,6 +59,16 @@ def _parser() -> argparse.ArgumentParser:
             )
         )
     return parser
+
+
+def _whole_writes(stream: TextIO) -> TextIO:
+    """Under PYTHONUNBUFFERED, Python drops in silence what a full disk does not take."""
+    if not isinstance(getattr(stream, "buffer", None), io.RawIOBase):
+        return stream
+    line_by_line = 1
+    return open(
+        stream.fileno(), "w", line_by_line, stream.encoding, stream.errors, closefd=False
+    )
 
 
 def _flush_output() -> None:

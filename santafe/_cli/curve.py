@@ -6,12 +6,14 @@ import math
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from santafe import Tampered, sweep
+import numpy as np
+from numpy.typing import NDArray
+
+from santafe import estimate_error
 from santafe._cli import narration, numbers, output
-from santafe._narrations.base import Narration
-from santafe._utils.arrays import Floats
+from santafe._utils.arrays import Floats, Mask
 
 SUMMARY = "print or plot the expected error and cross entropy, for N parameters and T tokens"
 
@@ -67,8 +69,8 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     narrations = narration.several(args)
-    tampered = any(isinstance(each, Tampered) for each in narrations)
-    usual = _USUAL_SIMULATED_TIMES if tampered else _USUAL_TIMES
+    probes = (estimate_error(each.narration, 1, 1, runs=2) for each in narrations)
+    usual = _USUAL_SIMULATED_TIMES if any(x.simulated for x in probes) else _USUAL_TIMES
     N: _Axis = args.N or [math.inf]
     T: _Axis = args.T or [math.inf if len(_values(N)) > 1 else usual]
     sizes, times = _values(N), _values(T)
@@ -81,16 +83,19 @@ def run(args: Namespace) -> None:
         output.figure_format(args.plot)
         along, x = _abscissa(N, T, len(narrations))
         grid[along] = sorted({*grid[along], *x})
-    errors = sweep.learning_curves(narrations, [[size] for size in grid["N"]], grid["T"])
+    column = [[size] for size in grid["N"]]
+    estimates = [estimate_error(each.narration, column, grid["T"]) for each in narrations]
+    errors = np.array([estimate.value for estimate in estimates])
+    simulated = np.array([estimate.simulated for estimate in estimates])
     if args.plot:
-        _plot(narrations, grid, errors, along, x, args.plot)
-    errors = errors[:, _among(grid["N"], sizes)][:, :, _among(grid["T"], times)]
+        _plot(narrations, grid, errors, simulated, along, x, args.plot)
 
-    names = [(narration.name(each), narration.spell_c(each)) for each in narrations]
-    places = itertools.product(names, sizes, times)
+    shown = np.ix_(range(len(narrations)), _among(grid["N"], sizes), _among(grid["T"], times))
+    found = zip(errors[shown].ravel().tolist(), simulated[shown].ravel().tolist(), strict=True)
+    places = itertools.product(narrations, sizes, times)
     points = [
-        _Point(*name, size, time, error, 2 * error, tampered and _simulated(size, time))
-        for (name, size, time), error in zip(places, errors.ravel().tolist(), strict=True)
+        _Point(each.name, each.c, size, time, error, 2 * error, inexact)
+        for (each, size, time), (error, inexact) in zip(places, found, strict=True)
     ]
     _print(points, args)
 
@@ -104,11 +109,6 @@ def _print(points: list[_Point], args: Namespace) -> None:
         output.print_table(_Point._fields[:-1], (point.as_cells() for point in points))
         if any(point.simulated for point in points):
             print("~ simulated, until the standard error is 1% or 4,096 runs are done")
-
-
-def _simulated(N: float, T: float) -> bool:
-    """Whether a tampered clock has no formula here."""
-    return N > 0 and 0 < T < math.inf
 
 
 def _values(axis: _Axis, per_decade: int = 1) -> list[float]:
@@ -140,27 +140,30 @@ def _drawable(axis: _Axis) -> list[float]:
 
 
 def _plot(
-    narrations: list[Narration],
+    narrations: list[narration.Choice],
     grid: dict[str, list[float]],
     errors: Floats,
+    simulated: Mask,
     along: str,
     x: list[float],
     path: Path,
 ) -> None:
-    from santafe import plots
+    from santafe.plots._style import OKABE_ITO, error_axes, require_positive
 
-    across, errors = ("N", errors) if along == "T" else ("T", errors.swapaxes(1, 2))
-    curves = errors[:, :, _among(grid[along], x)].reshape(-1, len(x))
-    plots._narrations._require_positive(curves, plots._narrations._NO_ERROR)
-    colours = len(plots.STYLE["axes.prop_cycle"])
+    def curves_of(values: NDArray[Any]) -> NDArray[Any]:
+        values = values if along == "T" else values.swapaxes(1, 2)
+        return values[:, :, _among(grid[along], x)].reshape(-1, len(x))
+
+    across = "N" if along == "T" else "T"
+    curves, inexact = curves_of(errors), curves_of(simulated)
+    require_positive(curves)
     with output.figure(path) as ax:
-        plots._narrations._error_axes(ax, along)
+        error_axes(ax, along)
         for index, (each, fixed) in enumerate(itertools.product(narrations, grid[across])):
-            label = f"{narration.name(each)}, c = {narration.spell_c(each)}"
+            label = f"{each.name}, c = {each.c}"
             label += f", {across} = {fixed:,}" if fixed < math.inf else ""
-            if isinstance(each, Tampered) and _simulated(**{along: x[0], across: fixed}):
-                label += " (simulated)"
-            dashes = _DASHES[index // colours % len(_DASHES)]
+            label += " (simulated)" if inexact[index].any() else ""
+            dashes = _DASHES[index // len(OKABE_ITO) % len(_DASHES)]
             ax.plot(x, curves[index], label=label, linestyle=dashes)
         if len(curves) <= _CURVES_AROUND_A_LEGEND:
             ax.legend()

@@ -28,16 +28,21 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    paths = shards.write(
-        narration.process(args),
-        args.n,
-        args.folder,
-        start=args.start,
-        format=args.format,
-        shard_size=args.shard_size,
-        overwrite=args.overwrite,
-        progress=not args.quiet,
-    )
+    try:
+        paths = shards.write(
+            narration.process(args),
+            args.n,
+            args.folder,
+            start=args.start,
+            format=args.format,
+            shard_size=args.shard_size,
+            overwrite=args.overwrite,
+            progress=not args.quiet,
+        )
+    except FileExistsError as error:
+        if error.errno:
+            raise
+        raise FileExistsError(str(error).replace("overwrite=True", "--overwrite")) from None
     if not args.quiet:
         print(
             f"{args.folder}: {args.n:,} rows in {len(paths):,} shard{'s' * (len(paths) != 1)}"

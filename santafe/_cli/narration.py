@@ -2,19 +2,21 @@
 
 from argparse import ArgumentParser, Namespace, _ArgumentGroup
 from fractions import Fraction
-from typing import Any
+from typing import Any, NamedTuple
 
+from santafe import Narration, SantaFe, Tampered
 from santafe._cli import numbers
-from santafe._frequencies.distributions import Zipf
-from santafe._narrations.base import Narration
-from santafe._narrations.iid import IID
-from santafe._narrations.multiperiodic import Multiperiodic
-from santafe._narrations.tampered import Tampered
-from santafe._process import SantaFe
+from santafe._narrations.registry import KINDS
+from santafe._utils.formatting import fraction_text
 
-_KINDS = "aligned", "random", "iid", "zipf"
 # Each way of tampering, and the value that leaves the clock alone.
 _UNTAMPERED = {"reset": 0, "correlation": 0, "burst": 1}
+
+
+class Choice(NamedTuple):
+    name: str  # the kind and any tampering, in one word: iid, or random+reset=0.01
+    c: str
+    narration: Narration
 
 
 def add_flags(parser: ArgumentParser, *, several: bool = False) -> _ArgumentGroup:
@@ -29,10 +31,10 @@ def add_flags(parser: ArgumentParser, *, several: bool = False) -> _ArgumentGrou
     )
     group.add_argument(
         "--narration",
-        choices=_KINDS,
+        choices=list(KINDS),
         metavar="KIND",
-        help="aligned or random hands; iid: independent draws with the clock's frequencies; "
-        "zipf: independent draws with the exponent 1 + 1/c (default: aligned)",
+        help="; ".join(f"{name}: {kind.summary}" for name, kind in KINDS.items())
+        + " (default: aligned)",
         **many,
     )
     add = parser.add_argument_group("tampering, which implies --narration random").add_argument
@@ -61,7 +63,7 @@ def add_process_flags(parser: ArgumentParser) -> None:
     )
 
 
-def several(args: Namespace, seed: int = 0) -> list[Narration]:
+def several(args: Namespace, seed: int = 0) -> list[Choice]:
     """One narration for each kind and each c."""
     tampering = {key: x for key in _UNTAMPERED if (x := getattr(args, key)) is not None}
     kinds = dict.fromkeys(args.narration or ["random" if tampering else "aligned"])
@@ -76,7 +78,7 @@ def several(args: Namespace, seed: int = 0) -> list[Narration]:
 
 def process(args: Namespace) -> SantaFe:
     given = args.narration_seed is not None
-    (narration,) = several(args, args.narration_seed if given else args.seed)
+    ((_, _, narration),) = several(args, args.narration_seed if given else args.seed)
     if given and narration.seed is None:
         raise ValueError(
             "--narration-seed needs --narration random, iid or zipf: aligned hands have no seed"
@@ -84,31 +86,9 @@ def process(args: Namespace) -> SantaFe:
     return SantaFe(narration, seed=args.seed, drift=args.drift)
 
 
-def name(narration: Narration) -> str:
-    """The kind and any tampering, in one word: iid, or random+reset=0.01."""
-    if isinstance(narration, IID):
-        return "zipf" if isinstance(narration._law, Zipf) else "iid"
-    if isinstance(narration, Tampered):
-        values = {key: getattr(narration, f"_{key}") for key in _UNTAMPERED}
-        changes = (f"+{key}={x}" for key, x in values.items() if x != _UNTAMPERED[key])
-        return "random" + "".join(change.removesuffix(".0") for change in changes)
-    return "aligned" if narration.seed is None else "random"
-
-
-def spell_c(narration: Narration) -> str:
-    """c as one would type it, and still exact: 8.71, but 1/3."""
-    c = narration.c
-    assert c is not None
-    decimal = repr(float(c)).removesuffix(".0")
-    return decimal if Fraction(decimal) == c else str(c)
-
-
-def _build(kind: str, c: Any, tampering: dict[str, Any], seed: int) -> Narration:
-    if kind == "aligned":
-        return Multiperiodic(c)
-    if kind != "random":
-        return IID(c, law="zipf" if kind == "zipf" else "clock", seed=seed)
+def _build(kind: str, c: Fraction, tampering: dict[str, Any], seed: int) -> Choice:
     # Tampering that changes nothing keeps the formula, and needs no simulation.
-    if _UNTAMPERED | tampering == _UNTAMPERED:
-        return Multiperiodic(c, hands="random", seed=seed)
-    return Tampered(c, **tampering, seed=seed)
+    changes = {key: x for key, x in tampering.items() if x != _UNTAMPERED[key]}
+    name = kind + "".join(f"+{key}={x}".removesuffix(".0") for key, x in changes.items())
+    narration = Tampered(c, **changes, seed=seed) if changes else KINDS[kind].build(c, seed)
+    return Choice(name, fraction_text(c), narration)

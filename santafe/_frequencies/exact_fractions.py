@@ -2,13 +2,12 @@
 
 from collections.abc import Callable, Iterator
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from santafe._frequencies.periods import Periods
-from santafe._utils.arrays import Ints
+from santafe._utils.arrays import Fractions, Ints
 
 MAX_EXACT = 10_000
 
@@ -29,7 +28,7 @@ def _levels(periods: Periods, last: int) -> Iterator[Level]:
             tail, scaled_sum = tail * passing, scaled_sum * passing + 1
 
 
-def evaluate(periods: Periods, r: Ints, formula: Callable[[Level], Fraction]) -> NDArray[Any]:
+def evaluate(periods: Periods, r: Ints, formula: Callable[[Level], Fraction]) -> Fractions:
     """`formula` at each of the levels r."""
     last = int(r.max(initial=1))
     if last > MAX_EXACT:
@@ -37,3 +36,15 @@ def evaluate(periods: Periods, r: Ints, formula: Callable[[Level], Fraction]) ->
     wanted = set(r.tolist())
     found = {level.r: formula(level) for level in _levels(periods, last) if level.r in wanted}
     return np.array([found[level] for level in r.tolist()], dtype=object)
+
+
+def tails(periods: Periods, r: Ints) -> Fractions:
+    return evaluate(periods, r, lambda at: at.tail)
+
+
+def shares(periods: Periods, r: Ints) -> Fractions:
+    def share(at: Level) -> Fraction:
+        exists = periods.require(at.r) == at.r
+        return at.tail / periods.exact(at.r) if exists else Fraction(0)
+
+    return evaluate(periods, r, share)

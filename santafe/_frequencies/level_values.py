@@ -10,7 +10,7 @@ import numpy as np
 from santafe._utils import checks
 from santafe._utils.arrays import INT_MAX, Ints
 
-Source = Callable[[int], Any] | Sequence[Any] | np.ndarray[Any, Any]
+ListOrRule = Callable[[int], Any] | Sequence[Any] | np.ndarray[Any, Any]
 
 MAX_LEVELS = 2**22
 _BATCH = 2**12
@@ -18,10 +18,10 @@ _BATCH = 2**12
 _MAX_BITS = 2**14
 
 
-class Column:
+class LevelValues:
     """Entries 1, 2, ... of `periods` or `hands`. Periods end at their first 1."""
 
-    def __init__(self, source: Source, name: str) -> None:
+    def __init__(self, source: ListOrRule, name: str) -> None:
         self._name = name
         self._values = np.empty(0, dtype=np.int64)
         self._outgrown = False

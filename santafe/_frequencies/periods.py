@@ -1,15 +1,23 @@
 """The periods of a clock and the frequencies that follow from them, whatever the hands."""
 
 import math
+from abc import abstractmethod
 from fractions import Fraction
+from functools import lru_cache
+from typing import Any
 
 import numpy as np
 
 from santafe._frequencies import deep_tail
-from santafe._frequencies.blocks import SINGLES, Blocks, geometric, singles
-from santafe._frequencies.level_values import MAX_LEVELS, Column
+from santafe._frequencies.base import Drawable, Frequencies
+from santafe._frequencies.blocks import SINGLES, Blocks, singles
+from santafe._frequencies.draw_table import ONE, TABULATED, DrawTable, draw_table
+from santafe._frequencies.level_values import MAX_LEVELS, LevelValues
 from santafe._kernels import standard_periods
+from santafe._kernels.independent_tokens import deepen_standard, look_up
+from santafe._kernels.random_numbers import Key
 from santafe._utils.arrays import INT_MAX, Floats, Ints
+from santafe._utils.formatting import fraction_code
 
 _MULTIPLIED_LEVELS = 2**10
 _SUMMED_LEVELS = 2**20
@@ -29,22 +37,57 @@ def _inverse_sums(tails: Floats) -> Floats:
         return np.cumsum(1 / tails)
 
 
-def spell(c: Fraction) -> str:
-    """c as one would type it in Python."""
-    if c.denominator == 1 and c < 10**16:
-        return str(c)
-    return str(float(c)) if Fraction(str(float(c))) == c else repr(c)
+class Periods(Frequencies):
+    """Frequencies that follow from periods: f_r is the product of 1 - 1/period over j < r."""
+
+    #: The length of a list of periods, and 0 for a rule.
+    listed = 0
+
+    @abstractmethod
+    def exact(self, r: int) -> int:
+        """The period of level r, however large."""
+
+    @abstractmethod
+    def first(self, n: int) -> Ints:
+        """The periods of levels 1 to n, or of as many as there are, capped at INT_MAX."""
+
+    @abstractmethod
+    def require(self, n: int) -> int:
+        """How many of the levels 1 to n exist, or an error if they cannot be read."""
+
+    @abstractmethod
+    def readable(self, n: int) -> bool:
+        """Whether `require` would answer."""
+
+    @abstractmethod
+    def inverse_tail_sum(self, r: Ints) -> Floats:
+        """The sum of 1 / f_j over j ≤ r."""
+
+    def deepest(self, r: Ints) -> int:
+        """The largest of these types, which must all exist."""
+        largest = int(r.max(initial=1))
+        if (alphabet := self.require(largest)) < largest:
+            raise ValueError(
+                f"r must be at most {alphabet}, where a period of 1 ends the alphabet, "
+                f"not {largest:,}"
+            )
+        return largest
+
+    def exact_periods(self) -> "Periods":
+        return self
 
 
-class StandardPeriods:
+class StandardPeriods(Periods, Drawable):
     """ceil(c r) + 1."""
+
+    c: Fraction
 
     def __init__(self, c: Fraction) -> None:
         self.c = c
         self.slope = standard_periods.encode(c)
 
     def __repr__(self) -> str:
-        return f"c={spell(self.c)}"
+        return f"c={fraction_code(self.c)}"
 
     def exact(self, r: int) -> int:
         return math.ceil(self.c * r) + 1
@@ -59,15 +102,12 @@ class StandardPeriods:
         return self.at(np.arange(1, n + 1))
 
     def require(self, n: int) -> int:
-        """How many of the levels 1 to n exist."""
         return n
 
     def readable(self, n: int) -> bool:
-        """Whether `require` would answer."""
         return True
 
     def tail_after(self, levels: Ints) -> Floats:
-        """f_(n+1) for each n in `levels`."""
         head = _products(self.first(_MULTIPLIED_LEVELS))
         tails = head[np.minimum(levels, _MULTIPLIED_LEVELS)]
         far = levels > _MULTIPLIED_LEVELS
@@ -83,7 +123,6 @@ class StandardPeriods:
         return self.tail_after(r - 1) / self._uncapped(r)
 
     def inverse_tail_sum(self, r: Ints) -> Floats:
-        """The sum of 1 / f_j over j ≤ r."""
         depth = min(int(r.max(initial=1)), _SUMMED_LEVELS)
         head = _inverse_sums(self.tail_after(np.arange(depth)))
         sums: Floats = head[np.minimum(r, depth) - 1]
@@ -95,8 +134,12 @@ class StandardPeriods:
             sums[far] *= _ROUND_UP
         return sums
 
-    def blocks(self) -> Blocks:
-        return geometric(self.frequency, self.tail_after)
+    def draw(self, key: Key, start: int, out: Ints) -> None:
+        look_up(key, *_draw_table(self.c), start, out)
+        deepen_standard(self.slope, key, TABULATED + 1, start, out)
+
+    def draw_settings(self) -> dict[str, Any]:
+        return {"kind": "iid", "c": str(self.c), "law": "clock"}
 
     def scaled_log_constant(self) -> float:
         return deep_tail.scaled_log_constant(self.c)
@@ -105,31 +148,46 @@ class StandardPeriods:
         return np.where(r > self.slope.last_exact, float(self.c) * r, self.at(r))
 
 
-class GivenPeriods:
+@lru_cache(maxsize=32)
+def _draw_table(c: Fraction) -> DrawTable:
+    tails = [ONE << 64]
+    for period in StandardPeriods(c).first(TABULATED).tolist():
+        tails.append(tails[-1] - tails[-1] // period)
+    return draw_table([tail >> 64 for tail in tails])
+
+
+class GivenPeriods(Periods):
     """A list or a rule. Levels past a period of 1 are never reached."""
 
-    c = None
+    def __init__(self, values: LevelValues) -> None:
+        self._values = values
+        self.listed = values.listed
 
-    def __init__(self, column: Column) -> None:
-        self.column = column
-        self.exact = column.exact
-        self.first = column.first
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self._values = state.get("_values") or state["column"]  # its name in release 0.1.0
+        self.listed = self._values.listed
+
+    def exact(self, r: int) -> int:
+        return self._values.exact(r)
+
+    def first(self, n: int) -> Ints:
+        return self._values.first(n)
 
     def __repr__(self) -> str:
-        return f"periods={self.column!r}"
+        return f"periods={self._values!r}"
 
     def require(self, n: int) -> int:
-        return self.column.require(n).size
+        return self._values.require(n).size
 
     def readable(self, n: int) -> bool:
-        return self.column.first(min(n, MAX_LEVELS)).size == n or self.column.ended
+        return self._values.first(min(n, MAX_LEVELS)).size == n or self._values.ended
 
     def tail_after(self, levels: Ints) -> Floats:
-        periods = self.column.require(int(levels.max(initial=0)))
+        periods = self._values.require(int(levels.max(initial=0)))
         return _products(periods)[np.minimum(levels, periods.size)]
 
     def frequency(self, r: Ints) -> Floats:
-        periods = self.column.require(int(r.max(initial=1)))
+        periods = self._values.require(int(r.max(initial=1)))
         levels = np.minimum(r, periods.size)
         shares: Floats = 1 / periods[levels - 1]
         capped = periods[levels - 1] == INT_MAX
@@ -149,6 +207,3 @@ class GivenPeriods:
             depth = min(4 * depth, MAX_LEVELS)
         levels = np.arange(1, self.first(depth).size + 1)
         return singles(self.frequency(levels), self.tail_after(levels[-1:])[0])
-
-
-Periods = StandardPeriods | GivenPeriods

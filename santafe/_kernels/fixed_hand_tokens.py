@@ -5,9 +5,10 @@ that they passed on lie before the window and inside it.
 """
 
 from santafe._kernels import BUDGET, inlined, kernel
+from santafe._kernels.aligned_counts import run_length
 from santafe._kernels.free_positions import Tree, Words, take
 from santafe._kernels.level_shares import claims, next_claim
-from santafe._kernels.standard_periods import Slope, period, run_length
+from santafe._kernels.standard_periods import Slope, period
 from santafe._utils.arrays import Bits, Ints
 
 State = tuple[int, int, int]
@@ -17,7 +18,7 @@ State = tuple[int, int, int]
 def _claim(
     tree: Tree, words: Words, out: Ints, level: int, rank: int, step: int, free: int
 ) -> int:
-    """Give `level` every `step`-th free slot from `rank` on. Return the slots still free."""
+    """Give `level` every `step`-th free position from `rank` on. Return how many stay free."""
     while True:
         out[take(tree, words, rank)] = level
         free -= 1
@@ -76,9 +77,9 @@ def stamp(pattern: Bits, holes: Ints, phase: int, hole: int, deep: Ints, out: In
         for i in range(piece.size):
             piece[i] = source[i]
         fillers = deep[used : used + holes.size - hole]
-        places = holes[hole:]
+        targets = holes[hole:]
         for i in range(fillers.size):
-            piece[places[i] - phase] = fillers[i]
+            piece[targets[i] - phase] = fillers[i]
         written += piece.size
         used += fillers.size
         phase = hole = 0

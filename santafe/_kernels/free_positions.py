@@ -1,7 +1,7 @@
-"""Find and take the i-th free slot in logarithmic time.
+"""Find and take the i-th free position of a window, in logarithmic time.
 
-Slots are bits, 64 to a word. Above the words stands a binary tree, stored as a heap, in which
-each node counts the free slots under its left child.
+Positions are bits, 64 to a word. Above the words stands a binary tree, stored as a heap, in
+which each node counts the free positions under its left child.
 """
 
 from typing import Any
@@ -24,8 +24,8 @@ _SET_BITS = np.argsort(
 ).astype(np.uint8).ravel()  # fmt: skip
 
 
-def free_slots(size: int) -> tuple[Tree, Words]:
-    """At least `size` slots, all free."""
+def all_free(size: int) -> tuple[Tree, Words]:
+    """At least `size` positions, all free."""
     depth = (max(size - 1, 0) // 64).bit_length()
     tree = np.empty(2**depth, dtype=np.int32)
     for row in range(depth):
@@ -48,7 +48,7 @@ def _select(word: Any, rank: Any) -> Any:
 
 @inlined
 def take(tree: Tree, words: Words, rank: int) -> Any:
-    """Take the free slot that has `rank` free slots before it, and return its index."""
+    """Take the free position that has `rank` free positions before it, and return its index."""
     node, leaves = _U(1), _U(words.size)
     while node < leaves:
         on_left = tree[node]
@@ -61,3 +61,13 @@ def take(tree: Tree, words: Words, rank: int) -> Any:
     bit = _select(words[word], _U(rank))
     words[word] ^= _U(1) << bit
     return word * _U(64) + bit
+
+
+@inlined
+def free_all(tree: Tree, words: Words) -> None:
+    """`all_free`, in place."""
+    words[:] = _U(2**64 - 1)
+    row = 1
+    while row < tree.size:
+        tree[row : 2 * row] = 32 * tree.size // row
+        row *= 2

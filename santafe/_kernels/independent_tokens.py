@@ -8,19 +8,21 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from santafe._kernels import inlined, kernel, random_numbers
-from santafe._kernels.random_numbers import FAR, Key
+from santafe._kernels import inlined, kernel
+from santafe._kernels.portable_math import expm1, log1p
+from santafe._kernels.random_numbers import FAR, Key, branch, dither, exponential, uniform, word
 from santafe._kernels.standard_periods import Slope, rough_period
 from santafe._utils.arrays import Ints
 
 
 @kernel
 def look_up(key: Key, tails: NDArray[np.uint64], guide: Ints, start: int, out: Ints) -> None:
-    """Invert the distribution: `tails[r]` is f_(r+1) in 63 bits, `guide` a head start."""
+    """Invert the distribution: `tails[r]` is f_(r+1) in 63 bits, `guide` the least type that
+    each equal cell of the random bits can give."""
     cell = np.uint64(2**63 - 1) // np.uint64(guide.size) + np.uint64(1)
     shift = np.uint64(round(np.log2(cell)))
     for i in range(out.size):
-        bits = random_numbers.word(key, start + i + 1) >> np.uint64(1)
+        bits = word(key, start + i + 1) >> np.uint64(1)
         r = np.uint64(guide[bits >> shift])
         while bits < tails[r]:
             r += np.uint64(1)
@@ -28,25 +30,20 @@ def look_up(key: Key, tails: NDArray[np.uint64], guide: Ints, start: int, out: I
 
 
 @inlined
-def _fall(slope: Slope, source: Any, r: int) -> int:
-    """Fall from level r until a level, with chance 1 / period, takes the token.
+def _deep_type(slope: Slope, source: Any, r: int) -> int:
+    """The first level from r on that takes the token, as each does with chance 1 / period.
 
-    Skip as if all periods were this one, and keep the landing with the ratio of the two.
+    This is thinning: skip levels as if they all had the period of level r, and accept the level
+    so found with the ratio of that period to its own.
     """
     draws = 0
     while r < FAR:
         period = rough_period(slope, r)
-        skip = random_numbers.exponential(
-            random_numbers.branch(source, draws)
-        ) / -random_numbers.log1p(-1 / period)
+        skip = exponential(branch(source, draws)) / -log1p(-1 / period)
         if skip >= FAR:
             break
-        r += random_numbers.dither(skip, period, random_numbers.branch(source, draws + 1))
-        if (
-            random_numbers.uniform(random_numbers.branch(source, draws + 2))
-            * rough_period(slope, r)
-            <= period
-        ):
+        r += dither(skip, period, branch(source, draws + 1))
+        if uniform(branch(source, draws + 2)) * rough_period(slope, r) <= period:
             return r
         r, draws = r + 1, draws + 3
     return FAR
@@ -57,38 +54,29 @@ def deepen_standard(slope: Slope, key: Key, first: int, start: int, out: Ints) -
     """Replace each token `first` by a type from there on, under the standard periods."""
     for i in range(out.size):
         if out[i] == first:
-            r = _fall(slope, random_numbers.word(key, start + i + 1), first)
+            r = _deep_type(slope, word(key, start + i + 1), first)
             out[i] = r if r < FAR else FAR + start + i + 1
 
 
 @inlined
-def _excess(c: float, r: float) -> float:
+def _pareto_over_zipf(c: float, r: float) -> float:
     """The chance that a Pareto variable rounds down to r, over Zipf's, up to a constant."""
-    return -r * random_numbers.expm1(-random_numbers.log1p(1 / r) / c)
+    return -r * expm1(-log1p(1 / r) / c)
 
 
 @kernel
 def deepen_zipf(c: float, key: Key, first: int, start: int, out: Ints) -> None:
     """Replace each token `first` by a type from there on, under Zipf's law."""
-    least = _excess(c, float(first))
+    least = _pareto_over_zipf(c, float(first))
     for i in range(out.size):
         if out[i] != first:
             continue
-        source, draws = random_numbers.word(key, start + i + 1), 0
+        source, draws = word(key, start + i + 1), 0
         while True:
-            growth = random_numbers.expm1(
-                min(c * random_numbers.exponential(random_numbers.branch(source, draws)), 50.0)
-            )
+            growth = expm1(min(c * exponential(branch(source, draws)), 50.0))
             x = np.floor(first * (1 + growth))
-            if (
-                random_numbers.uniform(random_numbers.branch(source, draws + 1)) * _excess(c, x)
-                <= least
-            ):
+            if uniform(branch(source, draws + 1)) * _pareto_over_zipf(c, x) <= least:
                 break
             draws += 3
         far = FAR + start + i + 1
-        out[i] = (
-            random_numbers.dither(x, x, random_numbers.branch(source, draws + 2))
-            if x < FAR
-            else far
-        )
+        out[i] = dither(x, x, branch(source, draws + 2)) if x < FAR else far

@@ -1,4 +1,4 @@
-"""The middle levels of a window, whose periods are so short that copying beats selecting.
+"""The tokens of levels with short periods, for which copying is faster than `free_positions`.
 
 Going down, `plan` finds where each level strikes. Coming back up, `interleave` spreads the
 deeper tokens out to make room for each level in turn.
@@ -38,7 +38,7 @@ def _copy_block(_context: Any, target: Any, to: Any, source: Any, start: Any) ->
 
 @kernel
 def plan(periods: Ints, offsets: Ints, before: int, free: int, steps: Ints) -> tuple[int, int]:
-    """Note each level's first place and its number of slots. Return what passes them all."""
+    """Note each level's first strike and the tokens that reach it. Return what passes."""
     for level in range(periods.size):
         period, offset = periods[level], offsets[level]
         share = claims(before, period, offset)

@@ -35,10 +35,10 @@ def descend(periods: Ints, offsets: Ints, tokens: int, seen: Mask) -> tuple[int,
 @kernel
 def first_time(periods: Ints, offsets: Ints, r: int) -> int:
     """w_r, or -1 if it passes int64."""
-    place: int = offsets[r - 1] + 1
+    position: int = offsets[r - 1] + 1
     for level in range(r - 2, -1, -1):
-        share = claims(place, periods[level] - 1, offsets[level])
-        if share > INT_MAX - place:
+        share = claims(position, periods[level] - 1, offsets[level])
+        if share > INT_MAX - position:
             return -1
-        place += share
-    return place
+        position += share
+    return position

@@ -1,8 +1,4 @@
-"""Random numbers as keyed hashes of their index. These streams may never change.
-
-The logarithm and the exponential are spelled out in plain arithmetic, because the system's
-differ in the last bit between machines, and one bit can move every later token.
-"""
+"""Random numbers as keyed hashes of their index. These streams may never change."""
 
 import hashlib
 import math
@@ -11,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from santafe._kernels import inlined
+from santafe._kernels.portable_math import log
 
 Key = tuple[np.uint64, np.uint64]
 
@@ -18,9 +15,6 @@ Key = tuple[np.uint64, np.uint64]
 FAR = 2**62
 
 _U = np.uint64
-_LOG_2 = 0.6931471805599453
-_ATANH_SERIES = tuple((1 / n, 1 / (n + 2)) for n in range(21, 0, -4))
-_EXPM1_SERIES = tuple(1 / math.factorial(n) for n in range(14, 0, -1))
 _TRUSTED_BITS = 26
 
 
@@ -66,36 +60,3 @@ def dither(value: float, scale: float, bits: Any) -> int:
     """Round down, with random low bits where a float of this scale has too few of its own."""
     mask = (1 << max(math.frexp(min(scale, FAR))[1] - _TRUSTED_BITS, 0)) - 1
     return (int(value) & ~mask) | (int(bits >> _U(1)) & mask)
-
-
-@inlined
-def _twice_atanh(z: float) -> float:
-    # Two short chains of dependent steps run side by side.
-    square, even, odd = z * z, 0.0, 0.0
-    for first, second in _ATANH_SERIES:
-        even, odd = even * (square * square) + first, odd * (square * square) + second
-    return 2 * z * (even + odd * square)
-
-
-@inlined
-def log(x: float) -> float:
-    fraction, exponent = math.frexp(x)
-    if fraction < 0.707:
-        fraction, exponent = 2 * fraction, exponent - 1
-    return exponent * _LOG_2 + _twice_atanh((fraction - 1) / (fraction + 1))
-
-
-@inlined
-def log1p(x: float) -> float:
-    return _twice_atanh(x / (2 + x)) if abs(x) < 0.29 else log(1 + x)
-
-
-@inlined
-def expm1(x: float) -> float:
-    if abs(x) < 2.0**-13:
-        return x + x * x * (1 / 2 + x * (1 / 6 + x * (1 / 24)))
-    exponent = math.floor(x / _LOG_2 + 0.5)
-    rest, total = x - exponent * _LOG_2, 0.0
-    for coefficient in _EXPM1_SERIES:
-        total = (total + coefficient) * rest
-    return math.ldexp(total + 1, exponent) - 1 if exponent else total

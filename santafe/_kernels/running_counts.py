@@ -1,11 +1,11 @@
-"""The place of each token among those of its type or above, in logarithmic time."""
+"""How many tokens so far have a type at least that of the present one, in logarithmic time."""
 
 from santafe._kernels import kernel
 from santafe._utils.arrays import Ints
 
 
 @kernel
-def fill_places(tree: Ints, ranks: Ints, places: Ints) -> None:
+def count_at_least(tree: Ints, ranks: Ints, out: Ints) -> None:
     """Count for each token those so far, itself included, whose rank is at least its own.
 
     `tree` is a Fenwick tree of the counts by falling rank. It starts as zeros, one more than
@@ -16,8 +16,8 @@ def fill_places(tree: Ints, ranks: Ints, places: Ints) -> None:
         while node < tree.size:
             tree[node] += 1
             node += node & -node
-        node, place = leaf, 0
+        node, total = leaf, 0
         while node:
-            place += tree[node]
+            total += tree[node]
             node &= node - 1
-        places[t] = place
+        out[t] = total

@@ -1,8 +1,4 @@
-"""The standard family ceil(c r) + 1 with aligned hands, whose levels can be skipped.
-
-A level takes ceil(L / period) of the L tokens that reach it. That share stays the same over
-long runs of levels, and a run costs two divisions.
-"""
+"""The standard periods ceil(c r) + 1, exactly, in fixed-point arithmetic."""
 
 import math
 from fractions import Fraction
@@ -13,11 +9,8 @@ from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic
 
-from santafe._kernels import BUDGET, inlined, kernel
+from santafe._kernels import inlined, kernel
 from santafe._utils.arrays import INT_MAX, Ints
-
-# Run lengths are estimated in floats; this keeps the estimate below the true length.
-_ROUND_DOWN = 1 - 1e-15
 
 
 class Slope(NamedTuple):
@@ -74,65 +67,3 @@ def rough_period(slope: Slope, r: int) -> float:
 def fill_periods(slope: Slope, levels: Ints, out: Ints) -> None:
     for i in range(levels.size):
         out[i] = period(slope, levels[i])
-
-
-@inlined
-def run_length(slope: Slope, share: int, slack: int) -> int:
-    """How many levels, this one included, surely take `share` tokens each.
-
-    `slack` is L - (share - 1) period, and the run lasts while it is positive. Over i levels L
-    falls by share i and the period grows by less than c i + 1.
-    """
-    if slack <= share:
-        return 1
-    return 1 + int(_ROUND_DOWN * (slack - share) / (share + (share - 1) * slope.approximate))
-
-
-@kernel
-def count_types(slope: Slope, left: Ints, passed: Ints, first: int) -> int:
-    """Send `left[i]` tokens down the levels, counted in `passed[i]`. Return where to resume."""
-    steps = 0
-    for i in range(first, left.size):
-        tokens, level = left[i], passed[i]
-        while tokens > 0 and steps < BUDGET:
-            step = period(slope, level + 1)
-            share = (tokens - 1) // step + 1
-            run = run_length(slope, share, tokens - (share - 1) * step)
-            tokens -= share * run
-            level += run
-            steps += 1
-        left[i], passed[i] = tokens, level
-        if tokens > 0:
-            return i
-    return left.size
-
-
-@kernel
-def lift_places(slope: Slope, places: Ints, above: Ints, first: int) -> int:
-    """Carry `places[i]` up through `above[i]` levels. Return where to resume.
-
-    A place that passes int64 becomes -1.
-    """
-    steps = 0
-    for i in range(first, places.size):
-        place, level = places[i], above[i]
-        while level > 0 and steps < BUDGET:
-            gap = period(slope, level) - 1
-            share = (place - 1) // gap + 1
-            room = gap - (place - (share - 1) * gap)
-            run = 1
-            if level > slope.last_exact:
-                run = level - slope.last_exact
-            elif room > share:
-                run += int(_ROUND_DOWN * (room - share) / (share * (1 + slope.approximate)))
-                run = min(run, level)
-            if share > INT_MAX - place - share * (run - 1):
-                places[i] = -1
-                return i
-            place += share * run
-            level -= run
-            steps += 1
-        places[i], above[i] = place, level
-        if level > 0:
-            return i
-    return places.size

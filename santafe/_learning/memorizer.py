@@ -2,21 +2,26 @@
 
 import math
 import reprlib
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from santafe._process import SantaFe
+from santafe._learning.base import Learner
+from santafe._learning.memorizer_error import exact_errors
+from santafe._narrations import as_narration
+from santafe._narrations.base import Narration
 from santafe._utils import checks
 from santafe._utils.arrays import INT_MAX, Bits, Ints, shaped
-from santafe._utils.memory import require_memory
 
 _POLICIES = "lowest", "first", "frequent"
 
 
-class Memorizer:
+class Memorizer(Learner):
     r"""Keep up to `N` of the facts that the data state, and guess 0 for all others.
+
+    Of two statements that clash, the later wins. It has the methods of :class:`Learner`, and
+    :meth:`cross_entropy`.
 
     Parameters
     ----------
@@ -30,17 +35,22 @@ class Memorizer:
         A fact is stored only once it has been seen this often: the threshold :math:`\tau`
         of Michaud et al.
 
+    References
+    ----------
+    Chapter 8 of the book, and chapter 9 for the other policies.
+
     Examples
     --------
-    >>> learner = Memorizer(2).fit([1, 2, 1, 3], [1, 0, 1, 1])
+    >>> import math, santafe as sf
+    >>> learner = sf.Memorizer(2).fit([1, 2, 1, 3], [1, 0, 1, 1])
     >>> learner.predict([1, 2, 3])
     array([1, 0, 0], dtype=int8)
     >>> k, z = [9, 4, 7, 7, 4, 7], [1, 0, 1, 1, 0, 1]
-    >>> Memorizer(1, keep="first").fit(k, z).facts
+    >>> sf.Memorizer(1, keep="first").fit(k, z).facts
     array([9])
-    >>> Memorizer(2, keep="frequent").fit(k, z).facts
+    >>> sf.Memorizer(2, keep="frequent").fit(k, z).facts
     array([4, 7])
-    >>> Memorizer(math.inf, sightings=3).fit(k, z).facts
+    >>> sf.Memorizer(math.inf, sightings=3).fit(k, z).facts
     array([7])
     """
 
@@ -71,7 +81,6 @@ class Memorizer:
         return self._facts.copy()
 
     def fit(self, k: ArrayLike, z: ArrayLike) -> Self:
-        """Forget everything and read the statements (k, z). In a clash the later wins."""
         facts, bits = checks.statements(k, z)
         room = int(min(self._N, INT_MAX))
         if self._keep == "lowest":
@@ -93,28 +102,45 @@ class Memorizer:
         self._facts, self._bits = facts[latest], bits[latest]
         return self
 
-    def predict(self, k: ArrayLike) -> Any:
-        """The guess :math:`B_k`, for a number or an array of facts."""
+    def predict(self, k: ArrayLike) -> int | Bits:
         facts = checks.counts(k, "k", 1)
         return shaped(self._guess(facts.ravel()), facts.shape)
 
-    def error(self, k: ArrayLike, z: ArrayLike) -> float:
-        """The share of the statements (k, z) whose bit is guessed wrong."""
-        facts, bits = checks.statements(k, z)
-        if not facts.size:
-            raise ValueError("k must hold at least one statement for an error rate")
-        return float(np.mean(self._guess(facts) != bits))
+    def exact_error(self, narration: Narration, T: float, test: Narration) -> float | None:
+        if self._keep != "lowest" or self._sightings > 1:
+            return None
+        narration, test = as_narration(narration), as_narration(test, "test")
+        time, endless = checks.counts_or_infinity([T], "T")
+        size = np.array([min(self._N, INT_MAX)], dtype=np.int64)
+        error = float(exact_errors(narration, test, size, time, endless)[0])
+        return None if math.isnan(error) else error
 
     def cross_entropy(self, k: ArrayLike, z: ArrayLike, doubt: float = 0) -> float:
         r"""The mean of :math:`-\log_2 q(z \mid k)` over the statements (k, z), in bits.
 
-        An unknown fact has :math:`q = 1/2` and costs 1. A stored bit has the probability
-        :math:`1 - \text{doubt}` and its opposite the probability `doubt`, so without doubt
-        one wrong stored bit makes the result infinite. The cost of `k` is not counted.
+        An unknown fact has :math:`q = 1/2` and costs 1. The cost of `k` is not counted.
+
+        Parameters
+        ----------
+        k, z : array of int
+            The facts and their bits; at least one.
+        doubt : float
+            The probability given to the opposite of a stored bit. Without doubt, one wrong
+            stored bit makes the result infinite.
+
+        Returns
+        -------
+        float
+            In bits a statement.
+
+        References
+        ----------
+        Chapter 8 of the book.
 
         Examples
         --------
-        >>> learner = Memorizer(2).fit([1, 2], [1, 0])
+        >>> import santafe as sf
+        >>> learner = sf.Memorizer(2).fit([1, 2], [1, 0])
         >>> learner.cross_entropy([1, 2, 1, 3], [1, 0, 1, 1])
         0.25
         >>> learner.cross_entropy([1], [0]), learner.cross_entropy([1], [0], doubt=1 / 8)
@@ -133,29 +159,8 @@ class Memorizer:
         paid = counts > 0
         return float(np.sum(counts[paid] * costs[paid]) / facts.size)
 
-    def risk(self, process: SantaFe, depth: float = 1e6) -> float:
-        r"""The error on an endless test, given the knowledge: the sum of :math:`p_r` over the
-        facts with :math:`B_r \ne Z_r`.
-
-        The sum is exact over the stored facts and those up to `depth`. Any other fact counts
-        as half wrong, which is off by a zero-mean amount with standard deviation
-        :math:`\tfrac12 (\sum_{r > \text{depth}} p_r^2)^{1/2}`. At the default depth that is
-        3e-10 for c = 1 and 1e-5 for c = 9.
-
-        If the knowledge drifts, every fact is redrawn sooner or later, and the risk is 1/2.
-        """
-        checks.instance(process, SantaFe, "process")
-        depth = checks.count(depth, "depth")
-        if process.drift > 0:
-            return 0.5
-        require_memory(100 * depth, f"depth = {depth:,}")
-        beyond = self._facts[self._facts > depth]
-        facts = np.concatenate([np.arange(1, depth + 1), beyond])
-        shares = process.narration.frequency(facts)
-        wrong = self._guess(facts) != process.knowledge(facts)
-        # Once every fact is stored this is 0, give or take a rounding error.
-        unread = process.narration.tail_frequency(depth + 1) - shares[depth:].sum()
-        return float(shares[wrong].sum() + max(unread, 0) / 2)
+    def _stored(self) -> Ints:
+        return self._facts
 
     def _guess(self, facts: Ints) -> Bits:
         return np.isin(facts, self._facts[self._bits == 1]).astype(np.int8)

@@ -5,12 +5,12 @@ x = p_r / λ. The search is for the level log λ at which the facts use N bits i
 """
 
 import math
-from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from santafe._narrations.base import Narration
+from santafe._narrations import as_narration
+from santafe._narrations.base import Narration, theory_of
 from santafe._utils import checks
 from santafe._utils.arrays import Floats, shaped
 from santafe._utils.memory import require_memory
@@ -26,7 +26,7 @@ _UNREAD = 1e-4
 _MANY, _WIDTH = 2**17, 2**-15
 
 
-def rate_distortion(narration: Narration, N: ArrayLike) -> Any:
+def rate_distortion(narration: Narration, N: ArrayLike) -> float | Floats:
     r"""The least expected error of any learner that has `N` bits and endless data.
 
     It is the distortion-rate function of the knowledge, with :math:`h` the binary entropy:
@@ -40,48 +40,50 @@ def rate_distortion(narration: Narration, N: ArrayLike) -> Any:
     a bit. No learner does better. Coding many facts together comes close when many share the
     bits; for a small `N` the bound need not be attained.
 
-    `N` is a number or an array, need not be whole, and may be 0 or ``math.inf``.
-
     The relative error is below 1e-6 for :math:`c \ge 1/2` and :math:`N \le 10^{12}`, and for
     a finite alphabet unless `N` is within 1e-6 of its size. Types past :math:`2^{62}`, or past
     those to which a rule is read, get no bits. Where that could cost a relative 1e-4, given
     that they are no more frequent than the last type read, `N` is refused.
 
+    Parameters
+    ----------
+    narration : Narration
+        Gives the frequencies.
+    N : float or array
+        Bits. They need not be whole, and may be 0 or ``math.inf``.
+
+    Returns
+    -------
+    float or ndarray
+        The least chance of a wrong guess.
+
+    References
+    ----------
+    Chapter 9 of the book.
+
     Examples
     --------
-    >>> from santafe import Multiperiodic
-    >>> rate_distortion(Multiperiodic(c=1), [0, 1, 10, math.inf]).round(4)
+    >>> import math, santafe as sf
+    >>> sf.rate_distortion(sf.Multiperiodic(c=1), [0, 1, 10, math.inf]).round(4)
     array([0.5   , 0.213 , 0.0377, 0.    ])
     """
-    checks.instance(narration, Narration, "narration")
-    sizes = _bits(N)
+    narration = as_narration(narration)
+    sizes = checks.reals(N, "N")
+    if np.isinf(sizes[np.asarray(N, dtype=object) != math.inf]).any():
+        raise OverflowError("N must be within the range of floats, or math.inf")
     require_memory(64 * sizes.size, f"N of shape {sizes.shape}")
     distinct, inverse = np.unique(sizes.ravel(), return_inverse=True)
-    errors = np.where(distinct < _NO_BITS, 0.5, 0)
+    errors: Floats = np.where(distinct < _NO_BITS, 0.5, 0)
     if (wanted := np.flatnonzero((distinct >= _NO_BITS) & (distinct < math.inf))).size:
-        blocks = narration._law.blocks()
-        basin = _Basin(blocks.size.astype(np.float64), blocks.mass, blocks.rest)
+        blocks = theory_of(narration).frequencies.blocks()
+        filling = _WaterFilling(blocks.size.astype(np.float64), blocks.mass, blocks.rest)
         # The largest first, so that a refusal comes before the other work is done.
         for i in wanted[::-1]:
-            errors[i] = basin.least_error(float(distinct[i]))
+            errors[i] = filling.least_error(float(distinct[i]))
     return shaped(errors[inverse], sizes.shape)
 
 
-def _bits(N: ArrayLike) -> Floats:
-    array = checks.as_array(N, "N")
-    if array.dtype.kind not in "iuf":
-        for value in array.ravel().tolist():
-            checks.number(value, "N", "a number ≥ 0")
-    try:
-        sizes = array.astype(np.float64)
-    except OverflowError:
-        raise OverflowError("N must be within the range of floats, or math.inf") from None
-    if (wrong := sizes[~(sizes >= 0)]).size:
-        raise ValueError(f"N must be a number ≥ 0, not {wrong[0]}")
-    return sizes
-
-
-class _Basin:
+class _WaterFilling:
     """Blocks of equally frequent facts, and the mass `rest` of others that get no bits."""
 
     def __init__(self, size: Floats, mass: Floats, rest: float) -> None:

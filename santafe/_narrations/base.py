@@ -1,127 +1,520 @@
-"""What all narrations have in common."""
+"""The class that every narration extends."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 from itertools import starmap
-from typing import Any
+from typing import Any, Literal, NamedTuple, overload
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from santafe._frequencies import exact_fractions
-from santafe._frequencies.distributions import Law
-from santafe._frequencies.periods import Periods
+from santafe._frequencies.base import Frequencies
+from santafe._frequencies.given_tail import GivenTail
 from santafe._narrations import first_occurrences
+from santafe._narrations.reader import Reader, checked_tokens
 from santafe._utils import checks
-from santafe._utils.arrays import Floats, Ints, Mask, shaped
+from santafe._utils.arrays import Array, Floats, Fractions, Ints, digest, shaped
 from santafe._utils.memory import require_memory
+from santafe._utils.overrides import forget
+
+_FINGERPRINTED_TOKENS = 2**12
+
+_Frequency = float | Floats | Fraction | Fractions
+
+
+class Theory(NamedTuple):
+    """What the package knows about a narration, beyond what its public methods say."""
+
+    frequencies: Frequencies
+    #: Gives the narration of each run of a simulation.
+    for_run: Callable[[int], "Narration"]
+    #: What it costs `stream` to begin at a time, counted in tokens.
+    seek_cost: Callable[[int], float]
+    #: Whether the types first occur in the order 1, 2, 3, ...
+    in_order: bool = False
+    #: Whether `num_types` answers without reading the tokens.
+    counts_types: bool = False
+    #: log u, for the constant u of `scaling_law`, as a function of c.
+    log_unseen: Callable[[float], float] | None = None
 
 
 class Narration(ABC):
-    """A sequence of types. Methods of `r` or `t` take a number or an array, and answer in kind.
+    """A sequence of types: which fact is mentioned at each time.
 
-    Types and times count from 1. In a random narration, a type of :math:`2^{62}` or more at
-    time :math:`t` is labelled :math:`2^{62} + t`; no such type recurs in a stream of any
-    practical length, except in the bursts of a :class:`Tampered` clock.
+    To write your own, subclass it with :meth:`generate` and :meth:`tail`. It then works
+    wherever a built-in narration does. Five more methods are optional: :meth:`stream`,
+    :meth:`reseeded`, :meth:`unknown_mass`, :meth:`require` and :meth:`settings`.
+
+    Types and times count from 1. Methods of `r` or `t` take a number or an array, and answer in
+    kind. In a built-in random narration, a type of :math:`2^{62}` or more at time :math:`t` is
+    labelled :math:`2^{62} + t`; no such type recurs in a stream of any practical length, except
+    in the bursts of a :class:`Tampered` clock.
+
+    References
+    ----------
+    Chapter 4 of the book.
+
+    Examples
+    --------
+    >>> import numpy as np, santafe as sf
+    >>> class Cycle(sf.Narration):
+    ...     def generate(self, n, start):
+    ...         return np.arange(start, start + n) % 10 + 1
+    ...     def tail(self, r):
+    ...         return np.clip((11 - r) / 10, 0, 1)
+    >>> sf.expected_error(Cycle(), N=8, T=[5, 100]).round(3)
+    array([0.25, 0.1 ])
     """
 
-    _law: Law
-    _seed: int | None = None
+    #: The parameter of the power law, or None if the frequencies were given in another way.
+    c: Fraction | None = None
+    #: The seed of a built-in random narration, or None.
+    seed: int | None = None
 
-    @property
-    def c(self) -> Fraction | None:
-        """The parameter of the power law, or None if periods or probabilities were given."""
-        return self._law.c
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        formulas = "unknown_mass", "settings", "_theory", "_waiting_time", "_num_types"
+        forget(cls, Narration, formulas, unless_same=["generate", "tail"])
+        forget(cls, Narration, ["_tokens"], unless_same=["generate"])
+        forget(cls, Narration, ["stream"], unless_same=["generate", "tokens"])
 
-    @property
-    def seed(self) -> int | None:
-        """The seed of a random narration, or None."""
-        return self._seed
+    def __repr__(self) -> str:
+        return f"<narration {type(self).__name__}>"
+
+    @abstractmethod
+    def generate(self, n: int, start: int) -> Ints:
+        """Make tokens. A subclass writes this method, and its users call :meth:`tokens`.
+
+        Parameters
+        ----------
+        n : int
+            How many, at least 1.
+        start : int
+            How many to skip. The token of a given time must not depend on `n` or `start`.
+
+        Returns
+        -------
+        ndarray of int64
+            The `n` types, each at least 1.
+
+        References
+        ----------
+        Chapter 5 of the book.
+
+        Examples
+        --------
+        >>> import santafe as sf
+        >>> sf.Multiperiodic(c=1).generate(4, 2)
+        array([1, 3, 1, 4])
+        """
+
+    @abstractmethod
+    def tail(self, r: Ints) -> Floats:
+        r"""Give :math:`f_r`. A subclass writes this, and its users call :meth:`tail_frequency`.
+
+        Parameters
+        ----------
+        r : ndarray of int64
+            Any types from 1 to :math:`2^{63} - 1`, whether they occur or not. Take powers as
+            floats, since ``r**2`` can overflow.
+
+        Returns
+        -------
+        ndarray of float
+            The long-run frequency of the types :math:`\ge r`. It is 1 at r = 1, never rises and
+            is never negative.
+
+        References
+        ----------
+        Chapter 6 of the book.
+
+        Examples
+        --------
+        >>> import numpy as np, santafe as sf
+        >>> sf.Multiperiodic(c=1).tail(np.array([1, 2, 4]))
+        array([1.  , 0.5 , 0.25])
+        """
+
+    def stream(self, n: int, start: int) -> Iterable[Ints] | None:
+        """Optional: make the same tokens as :meth:`generate`, carrying a state as they go.
+
+        Write this, as a generator, if a late `start` is costly. Chunks, shards and the neural
+        dataset then pay for it once.
+
+        Parameters
+        ----------
+        n : int
+            The most that will be read. A stream may go on for longer, or for ever.
+        start : int
+            How many tokens to skip.
+
+        Returns
+        -------
+        iterable of ndarray, or None
+            Successive arrays of any lengths, or None if there is no state to carry.
+
+        References
+        ----------
+        Chapter 9 of the book, for random hands.
+
+        Examples
+        --------
+        >>> import santafe as sf
+        >>> clock = sf.Multiperiodic(c=9, hands="random")
+        >>> sum(block.size for block in clock.stream(1000, 0))
+        1000
+        """
+        return None
+
+    def reseeded(self, seed: int) -> "Narration":
+        """Optional: another draw of a random narration, so that errors average over draws.
+
+        Parameters
+        ----------
+        seed : int
+            Chooses the draw.
+
+        Returns
+        -------
+        Narration
+            One with the same frequencies. If nothing is random, as by default, it is this one.
+
+        References
+        ----------
+        Chapter 9 of the book.
+
+        Examples
+        --------
+        >>> import santafe as sf
+        >>> sf.IID(c=2).reseeded(7)
+        IID(c=2, seed=7)
+        """
+        return self
+
+    def unknown_mass(self, N: Ints, T: Ints, test: "Narration") -> Floats | None:
+        """Optional: a formula for the frequency of the facts that a memorizer lacks.
+
+        Without one, :func:`expected_error` reads the first `T` tokens.
+
+        Parameters
+        ----------
+        N, T : ndarray of int64
+            Parameters and tokens, flat and equally long. An unlimited N is :math:`2^{63} - 1`.
+        test : Narration
+            Gives the frequencies to add up. It is this narration unless another was asked for.
+
+        Returns
+        -------
+        ndarray of float, or None
+            The frequency of the types that are above N or absent from the first T tokens,
+            averaged over the draws; or None if no formula is known.
+
+        References
+        ----------
+        Chapters 8 and 9 of the book.
+
+        Examples
+        --------
+        >>> import numpy as np, santafe as sf
+        >>> clock = sf.Multiperiodic(c=1)
+        >>> clock.unknown_mass(np.array([1, 3]), np.array([10, 10]), clock)
+        array([0.5 , 0.25])
+        """
+        return None
+
+    def require(self, end: int) -> None:
+        """Optional: refuse a time that is out of reach, before any work is done.
+
+        Parameters
+        ----------
+        end : int
+            The time of the last token wanted: ``start + n``.
+
+        References
+        ----------
+        Chapter 9 of the book, for random hands.
+
+        Examples
+        --------
+        >>> import santafe as sf
+        >>> sf.Recorded([1, 2, 1]).require(4)
+        Traceback (most recent call last):
+        ValueError: the recording has 3 tokens, and 4 are needed
+        """
+        return None
+
+    def settings(self, end: int) -> dict[str, Any]:
+        """Optional: say which stream this is, so that no other can resume its files.
+
+        The default is the name of the class and a hash of the first 4,096 tokens.
+
+        Parameters
+        ----------
+        end : int
+            The time of the last token that matters.
+
+        Returns
+        -------
+        dict
+            Anything that JSON can hold.
+
+        References
+        ----------
+        The manual's page on the shard format.
+
+        Examples
+        --------
+        >>> import santafe as sf
+        >>> sf.Multiperiodic(c=1.1).settings(100)
+        {'kind': 'multiperiodic', 'c': '11/10', 'hands': 'aligned'}
+        """
+        opening = self.tokens(min(checks.count(end, "end"), _FINGERPRINTED_TOKENS))
+        return {"kind": "custom", "class": type(self).__name__, "sha256": digest(opening)}
 
     def tokens(self, n: float, start: float = 0) -> Ints:
-        """The `n` tokens that follow the first `start`, as an int64 array."""
-        n, start = self._span(n, start)
+        """A stretch of the sequence.
+
+        Parameters
+        ----------
+        n : int
+            How many tokens.
+        start : int
+            How many to skip.
+
+        Returns
+        -------
+        ndarray of int64
+            The types at the times ``start + 1`` to ``start + n``.
+
+        References
+        ----------
+        Chapter 5 of the book.
+
+        Examples
+        --------
+        >>> import santafe as sf
+        >>> sf.Multiperiodic(c=1).tokens(4, start=2)
+        array([1, 3, 1, 4])
+        """
+        n, start = reachable(self, n, start)
         require_memory(8 * n, f"n = {n:,}")
         return self._tokens(n, start) if n else np.empty(0, dtype=np.int64)
 
     def chunks(self, n: float, start: float = 0, size: float = 2**22) -> Iterator[Ints]:
-        """`tokens` in arrays of at most `size`, for streams that memory cannot hold."""
-        return starmap(self.tokens, checks.pieces(*self._span(n, start), size))
+        """:meth:`tokens` in pieces, for streams that memory cannot hold.
 
-    def tail_frequency(self, r: ArrayLike, *, exact: bool = False) -> Any:
+        Parameters
+        ----------
+        n, start : int
+            How many tokens in all, and how many to skip.
+        size : int
+            The length of every piece but the last.
+
+        Returns
+        -------
+        iterator of ndarray
+            The pieces, in order.
+
+        References
+        ----------
+        Chapter 5 of the book.
+
+        Examples
+        --------
+        >>> import santafe as sf
+        >>> list(sf.Multiperiodic(c=1).chunks(5, size=3))
+        [array([1, 2, 1]), array([3, 1])]
+        """
+        n, start = reachable(self, n, start)
+        return starmap(reader_of(self, start + n), checks.pieces(n, start, size))
+
+    @overload
+    def tail_frequency(self, r: float, *, exact: Literal[False] = False) -> float: ...
+    @overload
+    def tail_frequency(self, r: Array, *, exact: Literal[False] = False) -> Floats: ...
+    @overload
+    def tail_frequency(self, r: ArrayLike, *, exact: bool = False) -> _Frequency: ...
+    def tail_frequency(self, r: ArrayLike, *, exact: bool = False) -> _Frequency:
         r"""The frequency :math:`f_r` of the types :math:`\ge r`.
 
-        Floats have a relative error below 1e-10. Where the frequencies come from periods,
-        :math:`f_r = \prod_{j<r} (1 - 1/\pi_j)`, and `exact` gives fractions up to r = 10,000.
+        Parameters
+        ----------
+        r : int or array
+            Types.
+        exact : bool
+            Give fractions, up to r = 10,000. The frequencies must come from periods:
+            :math:`f_r = \prod_{j<r} (1 - 1/\pi_j)`.
+
+        Returns
+        -------
+        float, Fraction or ndarray
+            For a built-in narration, floats have a relative error below 1e-10.
+
+        References
+        ----------
+        Chapter 6 of the book.
+
+        Examples
+        --------
+        >>> import santafe as sf
+        >>> sf.Multiperiodic(c=2).tail_frequency(3, exact=True)
+        Fraction(8, 15)
         """
         levels, shape = flat(r, "r", 1)
+        frequencies = self._theory().frequencies
         if not exact:
-            return shaped(self._law.tail_after(levels - 1), shape)
-        return shaped(
-            exact_fractions.evaluate(self._rational(), levels, lambda at: at.tail), shape
-        )
+            return shaped(frequencies.tail_after(levels - 1), shape)
+        return shaped(exact_fractions.tails(frequencies.exact_periods(), levels), shape)
 
-    def frequency(self, r: ArrayLike, *, exact: bool = False) -> Any:
-        """The frequency :math:`p_r` of type :math:`r`, as accurate as `tail_frequency`."""
+    @overload
+    def frequency(self, r: float, *, exact: Literal[False] = False) -> float: ...
+    @overload
+    def frequency(self, r: Array, *, exact: Literal[False] = False) -> Floats: ...
+    @overload
+    def frequency(self, r: ArrayLike, *, exact: bool = False) -> _Frequency: ...
+    def frequency(self, r: ArrayLike, *, exact: bool = False) -> _Frequency:
+        """The frequency :math:`p_r = f_r - f_{r+1}` of type :math:`r`.
+
+        Parameters
+        ----------
+        r : int or array
+            Types.
+        exact : bool
+            Give fractions, as :meth:`tail_frequency` does.
+
+        Returns
+        -------
+        float, Fraction or ndarray
+            For a built-in narration, floats have a relative error below 1e-10.
+
+        References
+        ----------
+        Chapter 6 of the book.
+
+        Examples
+        --------
+        >>> import santafe as sf
+        >>> sf.Multiperiodic(c=1).frequency([1, 4])
+        array([0.5 , 0.05])
+        """
         levels, shape = flat(r, "r", 1)
+        frequencies = self._theory().frequencies
         if not exact:
-            return shaped(self._law.frequency(levels), shape)
-        periods = self._rational()
+            return shaped(frequencies.frequency(levels), shape)
+        return shaped(exact_fractions.shares(frequencies.exact_periods(), levels), shape)
 
-        def share(at: exact_fractions.Level) -> Fraction:
-            exists = periods.require(at.r) == at.r
-            return at.tail / periods.exact(at.r) if exists else Fraction(0)
+    @overload
+    def waiting_time(self, r: float) -> int: ...
+    @overload
+    def waiting_time(self, r: Array) -> Ints: ...
+    @overload
+    def waiting_time(self, r: ArrayLike) -> int | Ints: ...
+    def waiting_time(self, r: ArrayLike) -> int | Ints:
+        """The time :math:`w_r` at which type :math:`r` first occurs.
 
-        return shaped(exact_fractions.evaluate(periods, levels, share), shape)
+        A clock with fixed hands computes it. Any other narration reads up to 1e8 of its own
+        tokens.
 
-    def waiting_time(self, r: ArrayLike) -> Any:
-        """The time :math:`w_r` at which type :math:`r` first occurs, exactly.
+        Parameters
+        ----------
+        r : int or array
+            Types.
 
-        A random narration answers for its own seed, by reading up to 1e8 tokens.
+        Returns
+        -------
+        int or ndarray of int64
+            The exact times.
+
+        References
+        ----------
+        Chapter 7 of the book.
+
+        Examples
+        --------
+        >>> import santafe as sf
+        >>> sf.Multiperiodic(c=1).waiting_time([1, 5, 1000])
+        array([     1,     10, 318570])
         """
         levels, shape = flat(r, "r", 1)
         # The largest first, so that an overflow is reported before the other work is done.
         distinct, inverse = np.unique(-levels, return_inverse=True)
         return shaped(self._waiting_time(-distinct)[inverse], shape)
 
-    def num_types(self, t: ArrayLike) -> Any:
-        """The exact number :math:`n_t` of distinct types among the first `t` tokens.
+    @overload
+    def num_types(self, t: float) -> int: ...
+    @overload
+    def num_types(self, t: Array) -> Ints: ...
+    @overload
+    def num_types(self, t: ArrayLike) -> int | Ints: ...
+    def num_types(self, t: ArrayLike) -> int | Ints:
+        """The number :math:`n_t` of distinct types among the first `t` tokens.
 
-        A random narration answers for its own seed, by reading up to 1e8 tokens.
+        A clock with fixed hands computes it. Any other narration reads up to 1e8 of its own
+        tokens.
+
+        Parameters
+        ----------
+        t : int or array
+            Numbers of tokens.
+
+        Returns
+        -------
+        int or ndarray of int64
+            The exact counts.
+
+        References
+        ----------
+        Chapter 7 of the book.
+
+        Examples
+        --------
+        >>> import santafe as sf
+        >>> sf.Multiperiodic(c=1).num_types(1e18)
+        1772453853
         """
         times, shape = flat(t, "t", 0)
         distinct, inverse = np.unique(times, return_inverse=True)
         return shaped(self._num_types(distinct)[inverse], shape)
 
-    @abstractmethod
-    def _tokens(self, n: int, start: int) -> Ints: ...
+    def _theory(self) -> Theory:
+        frequencies = GivenTail(self.tail, f"{type(self).__name__}.tail")
+        # For all we know, a stream gets to a time only by making every token before it.
+        streams = type(self).stream is not Narration.stream
+        return Theory(frequencies, self.reseeded, lambda start: start if streams else 0)
 
-    @abstractmethod
-    def _unknown_mass(self, N: Ints, T: Ints, endless: Mask) -> Floats:
-        """The frequency of the types that are above N or absent from the first T tokens.
-
-        It is averaged over the seed. The three arrays are flat and equally long, and
-        `endless` marks an infinite T.
-        """
-
-    def _span(self, n: Any, start: Any) -> tuple[int, int]:
-        """A stretch of time that this narration can reach."""
-        n, start = checks.span(n, start)
-        if self._seed is not None and start + n >= 2**62:
-            raise OverflowError("start + n must be below 2**62 for a random narration")
-        return n, start
+    def _tokens(self, n: int, start: int) -> Ints:
+        return checked_tokens(self.generate(n, start), f"{type(self).__name__}.generate", n)
 
     def _waiting_time(self, r: Ints) -> Ints:
-        return first_occurrences.waiting_time(self._tokens, r, self._law.frequency(r))
+        read = reader_of(self, first_occurrences.MAX_READ)
+        return first_occurrences.waiting_time(read, r, self._theory().frequencies.frequency(r))
 
     def _num_types(self, t: Ints) -> Ints:
-        return first_occurrences.num_types(self._tokens, t)
+        self.require(last := int(t.max(initial=0)))
+        return first_occurrences.num_types(reader_of(self, last), t)
 
-    def _rational(self) -> Periods:
-        if not isinstance(self._law, Periods):
-            raise ValueError("exact=True needs frequencies that come from periods")
-        return self._law
+
+def theory_of(narration: Narration) -> Theory:
+    return narration._theory()
+
+
+def is_random(narration: Narration) -> bool:
+    return narration.reseeded(0) is not narration
+
+
+def reachable(narration: Narration, n: Any, start: Any) -> tuple[int, int]:
+    """A stretch of time that the narration can reach."""
+    n, start = checks.span(n, start)
+    narration.require(start + n)
+    return n, start
+
+
+def reader_of(narration: Narration, end: int) -> Reader:
+    """`narration.tokens`, for successive stretches up to time `end`."""
+    name, seek_cost = f"{type(narration).__name__}.stream", narration._theory().seek_cost
+    return Reader(narration.tokens, narration.stream, seek_cost, end, name)
 
 
 def flat(values: ArrayLike, name: str, minimum: int) -> tuple[Ints, tuple[int, ...]]:

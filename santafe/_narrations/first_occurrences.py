@@ -1,4 +1,4 @@
-"""First sightings in a stream that can only be read."""
+"""When each type first occurs, in a stream that can only be read."""
 
 from collections.abc import Callable, Iterator
 
@@ -42,17 +42,19 @@ def _bands(tokens: list[Ints], times: list[Ints]) -> Iterator[tuple[Ints, Ints]]
     edges = sample[64::64]
     labels = [np.searchsorted(edges, chunk).astype(np.uint16) for chunk in tokens]
     for band in range(edges.size + 1):
-        places = [np.flatnonzero(label == band) for label in labels]
+        indices = [np.flatnonzero(label == band) for label in labels]
         yield (
-            np.concatenate(list(map(np.take, tokens, places))),
-            np.concatenate(list(map(np.take, times, places))),
+            np.concatenate(list(map(np.take, tokens, indices))),
+            np.concatenate(list(map(np.take, times, indices))),
         )
 
 
 def num_types(stream: Stream, t: Ints) -> Ints:
     """n_t for increasing times."""
     if (last := int(t.max(initial=0))) > MAX_READ:
-        raise ValueError(f"t must be at most {MAX_READ:,} for a random narration, not {last:,}")
+        raise ValueError(
+            f"t must be at most {MAX_READ:,} for a narration that has to be read, not {last:,}"
+        )
     counted_from = np.searchsorted(t, first_times(stream, last)[1])
     return np.cumsum(np.bincount(counted_from, minlength=t.size))
 
@@ -60,15 +62,15 @@ def num_types(stream: Stream, t: Ints) -> Ints:
 def waiting_time(stream: Stream, r: Ints, frequencies: Floats) -> Ints:
     if (rare := r[frequencies < 1 / MAX_READ]).size:
         raise ValueError(
-            f"r must have a frequency of at least {1 / MAX_READ:g} for a random narration to "
-            f"wait for it, and {rare[0]:,} has not"
+            f"r must have a frequency of at least {1 / MAX_READ:g} for a narration that has "
+            f"to be read, and {rare[0]:,} has not"
         )
     n = 2**10
     while True:
         types, times = first_times(stream, n)
-        places = np.minimum(np.searchsorted(types, r), types.size - 1)
-        if not (missing := r[types[places] != r]).size:
-            return times[places]
+        indices = np.minimum(np.searchsorted(types, r), types.size - 1)
+        if not (missing := r[types[indices] != r]).size:
+            return times[indices]
         if n == MAX_READ:
             raise ValueError(f"r = {missing[0]:,} does not occur in the first {n:,} tokens")
         n = min(4 * n, MAX_READ)

@@ -1,33 +1,24 @@
 """The narration that draws its tokens independently."""
 
-from collections.abc import Iterator
 from fractions import Fraction
-from functools import lru_cache
-from typing import Any, Literal
+from typing import Literal
 
-import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from santafe._frequencies.distributions import Listed, Zipf
+from santafe._frequencies.base import Drawable
+from santafe._frequencies.listed import Listed
 from santafe._frequencies.periods import StandardPeriods
-from santafe._kernels import independent_tokens, random_numbers
-from santafe._narrations import unknown_mass
-from santafe._narrations.base import Narration
+from santafe._frequencies.zipf import Zipf
+from santafe._kernels.random_numbers import derive_key
+from santafe._narrations.built_in import BuiltIn
+from santafe._narrations.generators.independent_draws import IndependentDraws
 from santafe._utils import checks
-from santafe._utils.arrays import Floats, Ints, Mask
-from santafe._utils.threads import run_in_pieces
-
-_TABULATED = 2**10
-_DRAWS_AT_A_TIME = 2**17
-_ONE = 2**63
-
-_Table = tuple[NDArray[np.uint64], Ints]
 
 
-class IID(Narration):
+class IID(BuiltIn[Drawable]):
     r"""Tokens drawn independently, as in the models of Hutter and of Michaud et al.
 
-    The methods are those of every narration. A type of :math:`2^{62}` or more at time
+    The methods are those of :class:`Narration`. A type of :math:`2^{62}` or more at time
     :math:`t` is labelled :math:`2^{62} + t`.
 
     Parameters
@@ -43,13 +34,20 @@ class IID(Narration):
     seed : int
         Token :math:`t` is a function of the seed and :math:`t` alone.
 
+    References
+    ----------
+    Chapter 9 of the book.
+
     Examples
     --------
-    >>> IID(c=1).tail_frequency([1, 2, 4])
+    >>> import santafe as sf
+    >>> sf.IID(c=1).tail_frequency([1, 2, 4])
     array([1.  , 0.5 , 0.25])
-    >>> IID(probabilities=[0, 1]).tokens(3)
+    >>> sf.IID(probabilities=[0, 1]).tokens(3)
     array([2, 2, 2])
     """
+
+    _seed: int
 
     def __init__(
         self,
@@ -64,64 +62,17 @@ class IID(Narration):
         if (c is None) == (probabilities is None):
             raise ValueError("give exactly one of c and probabilities")
         self._seed = checks.whole(seed, "seed")
-        self._key = random_numbers.derive_key(self._seed, b"draws")
         if c is not None:
             slope = checks.random_slope(checks.slope(c))
-            self._law = Zipf(slope) if law == "zipf" else StandardPeriods(slope)
-            self._table = _zipf_table(slope) if law == "zipf" else _clock_table(slope)
+            self._frequencies = Zipf(slope) if law == "zipf" else StandardPeriods(slope)
         elif law == "zipf":
             raise ValueError("law='zipf' needs c, not probabilities")
         else:
-            self._law = Listed(checks.distribution(probabilities, "probabilities"))
-            self._table = _guided(self._law.tails * float(_ONE))
+            self._frequencies = Listed(checks.distribution(probabilities, "probabilities"))
+        self._generator = self._make_generator()
 
     def __repr__(self) -> str:
-        return f"IID({self._law!r}, seed={self._seed})"
+        return f"IID({self._frequencies!r}, seed={self._seed})"
 
-    def _tokens(self, n: int, start: int) -> Ints:
-        out, law = np.empty(n, dtype=np.int64), self._law
-
-        def fill(piece: slice) -> Iterator[None]:
-            where = start + piece.start, out[piece]
-            independent_tokens.look_up(self._key, *self._table, *where)
-            if isinstance(law, StandardPeriods):
-                independent_tokens.deepen_standard(law.slope, self._key, _TABULATED + 1, *where)
-            elif isinstance(law, Zipf):
-                independent_tokens.deepen_zipf(float(law.c), self._key, _TABULATED + 1, *where)
-            yield
-
-        run_in_pieces(fill, n, _DRAWS_AT_A_TIME)
-        return out
-
-    def _unknown_mass(self, N: Ints, T: Ints, endless: Mask) -> Floats:
-        return unknown_mass.independent(self._law, N, T, endless)
-
-
-def _guided(tails: Any) -> _Table:
-    """The tails f_1, f_2, ... as integers, and the first type in each of many equal cells."""
-    tails = np.append(np.array(tails, dtype=np.uint64), np.uint64(0))
-    bits = (2 * tails.size).bit_length()
-    tops = (np.arange(1, 2**bits + 1, dtype=np.uint64) << np.uint64(63 - bits)) - np.uint64(1)
-    return tails, tails.size - np.searchsorted(tails[::-1], tops, side="right")
-
-
-# These two tables use no floats of the system's, so that every machine has the same.
-@lru_cache(maxsize=32)
-def _clock_table(c: Fraction) -> _Table:
-    tails = [_ONE << 64]
-    for period in StandardPeriods(c).first(_TABULATED).tolist():
-        tails.append(tails[-1] - tails[-1] // period)
-    return _guided([tail >> 64 for tail in tails])
-
-
-@lru_cache(maxsize=32)
-def _zipf_table(c: Fraction) -> _Table:
-    import mpmath  # slow to import
-
-    exact = mpmath.MPContext()
-    exact.prec = 128
-    exponent = 1 + exact.mpf(c.denominator) / c.numerator
-    sums = [exact.zeta(exponent, _TABULATED + 1)]
-    for r in range(_TABULATED, 0, -1):
-        sums.append(sums[-1] + exact.power(r, -exponent))
-    return _guided([int(tail / sums[-1] * _ONE) for tail in reversed(sums)])
+    def _make_generator(self) -> IndependentDraws:
+        return IndependentDraws(self._frequencies, derive_key(self._seed, b"draws"))

@@ -1,26 +1,27 @@
 """The stationary clock, tampered with."""
 
-import itertools
-import math
+import copy
+from fractions import Fraction
+from typing import Self
 
 from santafe._frequencies.periods import StandardPeriods
-from santafe._kernels import random_numbers
-from santafe._narrations import unknown_mass
-from santafe._narrations.base import Narration
-from santafe._narrations.generators.random_hands import Scattering
+from santafe._kernels.random_numbers import Key, derive_key
+from santafe._narrations.base import Theory
+from santafe._narrations.built_in import BuiltIn
+from santafe._narrations.generators.random_hands import TamperedHands
 from santafe._utils import checks
-from santafe._utils.arrays import Floats, Ints, Mask
 
 _LEAST_RESET = 1e-8
 _MOST_CORRELATION = 0.99
 _LONGEST_BURST = 10**6
 
 
-class Tampered(Narration):
+class Tampered(BuiltIn[StandardPeriods]):
     r"""The standard clock with random hands, tampered with in any of three ways.
 
     None of them changes the long-run frequencies. With the defaults, the stream is that of
-    ``Multiperiodic(c, hands="random", seed=seed)``. The methods are those of every narration.
+    ``Multiperiodic(c, hands="random", seed=seed)``. The methods are those of
+    :class:`Narration`.
 
     Parameters
     ----------
@@ -40,24 +41,29 @@ class Tampered(Narration):
     seed : int
         Chooses the hands and the times of the resets.
 
+    References
+    ----------
+    Chapter 10 of the book.
+
     Examples
     --------
-    >>> Tampered(c=1, burst=3, seed=0).frequency(2, exact=True)
+    >>> import santafe as sf
+    >>> sf.Tampered(c=1, burst=3, seed=0).frequency(2, exact=True)
     Fraction(1, 6)
     """
 
-    _law: StandardPeriods
+    _seed: int
 
     def __init__(
         self,
-        c: float,
+        c: float | Fraction,
         *,
         reset: float = 0,
         correlation: float = 0,
         burst: int = 1,
         seed: int = 0,
     ) -> None:
-        self._law = StandardPeriods(checks.slope(c))
+        self._frequencies = StandardPeriods(checks.slope(c))
         self._reset = checks.chance(reset, "reset", least=_LEAST_RESET)
         self._correlation = checks.chance(correlation, "correlation", most=_MOST_CORRELATION)
         if self._reset and self._correlation:
@@ -69,27 +75,27 @@ class Tampered(Narration):
         if self._burst > _LONGEST_BURST:
             raise ValueError(f"burst must be at most {_LONGEST_BURST:,}, not {self._burst:,}")
         self._seed = checks.whole(seed, "seed")
-        self._order = self._scatter(random_numbers.derive_key(self._seed, b"hands"))
+        self._generator = self._make_generator()
 
     def __repr__(self) -> str:
         return (
-            f"Tampered({self._law!r}, reset={self._reset}, correlation={self._correlation}, "
-            f"burst={self._burst}, seed={self._seed})"
+            f"Tampered({self._frequencies!r}, reset={self._reset}, "
+            f"correlation={self._correlation}, burst={self._burst}, seed={self._seed})"
         )
 
-    def _scatter(self, key: random_numbers.Key) -> Scattering:
-        tie = math.sqrt(self._correlation)
-        return Scattering(self._law, key, self._reset, tie, self._burst)
+    def _make_generator(self) -> TamperedHands:
+        return self._hands_from(derive_key(self._seed, b"hands"))
 
-    def _span(self, n: float, start: float) -> tuple[int, int]:
-        n, start = super()._span(n, start)
-        self._order.require(start + n)
-        return n, start
+    def _hands_from(self, key: Key) -> TamperedHands:
+        return TamperedHands(
+            self._frequencies, key, self._reset, self._correlation, self._burst
+        )
 
-    def _tokens(self, n: int, start: int) -> Ints:
-        return self._order.tokens(n, start)
+    def _theory(self) -> Theory:
+        return super()._theory()._replace(for_run=self._for_run)
 
-    def _unknown_mass(self, N: Ints, T: Ints, endless: Mask) -> Floats:
-        keys = (random_numbers.derive_key(run, b"average") for run in itertools.count())
-        streams = (self._scatter(key).tokens for key in keys)
-        return unknown_mass.simulated(self._law, streams, N, T, endless)
+    def _for_run(self, run: int) -> Self:
+        """Hands that no seed gives, so that a simulation is independent of any stream."""
+        other = copy.copy(self)
+        other._generator = self._hands_from(derive_key(run, b"average"))
+        return other

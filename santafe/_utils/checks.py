@@ -149,7 +149,7 @@ def distribution(values: Any, name: str) -> Floats:
     array = as_array(values, name)
     if array.ndim != 1 or not array.size:
         raise ValueError(f"{name} must be a list of numbers, not {reprlib.repr(values)}")
-    shares = _floats(array, name, "numbers")
+    shares = floats(array, name)
     if (wrong := np.flatnonzero(~((shares >= 0) & (shares <= 1)))).size:
         raise ValueError(
             f"{name} must lie between 0 and 1, but that of type {wrong[0] + 1} is "
@@ -171,7 +171,7 @@ def reals(values: Any, name: str, most: float = math.inf, *, zero: bool = True) 
     rule = "a number ≥ 0" if zero else "a number > 0"
     if most < math.inf:
         rule = f"a number {'from 0' if zero else 'above 0 and up'} to {most:g}"
-    array = _floats(as_array(values, name), name, rule)
+    array = floats(values, name, rule)
     allowed = (array >= 0 if zero else array > 0) & (array <= most)
     if (wrong := array[~allowed]).size:
         raise ValueError(f"{name} must be {rule}, not {wrong[0]}")
@@ -182,7 +182,9 @@ def positive(values: Any, name: str) -> Floats:
     return reals(values, name, zero=False)
 
 
-def _floats(array: np.ndarray[Any, Any], name: str, rule: str) -> Floats:
+def floats(values: Any, name: str, rule: str = "numbers") -> Floats:
+    """Any real numbers, nan included."""
+    array = as_array(values, name)
     if array.dtype.kind not in "iuf":
         checked = [real(number(x, name, rule)) for x in array.ravel().tolist()]
         array = np.reshape(checked, array.shape)

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from torch import nn
 
 from santafe._kernels.random_numbers import FAR
-from santafe._learning.scaling_law import expected_error
+from santafe._learning.expected_error import expected_error
 from santafe._narrations import first_occurrences
 from santafe._narrations.base import Narration
 from santafe._process import SantaFe

@@ -1,9 +1,4 @@
-"""Plots of a narration and its learning curves, in one colour-blind-safe style.
-
-Each function draws on `ax`, or on a new figure, and returns the axes. Further keyword
-arguments go to Matplotlib's ``plot``. For a random narration, tokens, waiting times and counts
-of types are those of its seed, and the expected error is an average over seeds.
-"""
+"""Plots of narrations, learning curves and reports, in one colour-blind-safe style."""
 
 from santafe.plots._fit import fit_report
 from santafe.plots._narrations import (

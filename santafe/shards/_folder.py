@@ -24,9 +24,13 @@ def shard_name(index: int, format: str) -> str:
     return f"shard-{index:06}.{format}"
 
 
-def draft_of(path: Path) -> Path:
-    """A name for the unfinished file, which no other run will use."""
-    return path.with_name(f".{path.name}.{uuid.uuid4().hex}.partial")
+def new_attempt() -> str:
+    """A mark for unfinished files, which no other run will use."""
+    return uuid.uuid4().hex
+
+
+def draft_of(path: Path, attempt: str) -> Path:
+    return path.with_name(f".{path.name}.{attempt}.partial")
 
 
 def shards_in(folder: Path) -> list[Path]:
@@ -52,7 +56,7 @@ def _files(folder: Path, pattern: str) -> list[Path]:
 def refuse(reason: str) -> NoReturn:
     raise FileExistsError(
         f"{reason}. To start afresh, choose another folder, or replace this one's shards "
-        "with --overwrite (in Python, overwrite=True)"
+        "with overwrite=True"
     )
 
 

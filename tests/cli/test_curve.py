@@ -13,6 +13,7 @@ from santafe import (
     expected_cross_entropy,
     expected_error,
 )
+from santafe._learning import simulation
 
 
 @pytest.fixture
@@ -147,19 +148,20 @@ def test_tampering_that_changes_nothing_keeps_the_formula(points):
 
 
 def test_a_tampered_curve_is_short_and_simulated_once(command, drawn, monkeypatch):
-    calls, simulate = [], Tampered._unknown_mass
+    runs, simulate = [], simulation.lacking
 
-    def spy(*arguments):
-        calls.append(arguments)
-        return simulate(*arguments)
+    def spy(narration, test, N, T):
+        if T.max() > 1:  # the command first asks, with one token, whether there is a formula
+            runs.append(tuple(narration.tokens(50)))
+        return simulate(narration, test, N, T)
 
-    monkeypatch.setattr(Tampered, "_unknown_mass", spy)
+    monkeypatch.setattr(simulation, "lacking", spy)
     _, *rows, note = command("curve --c 9 --burst 2 --plot curve.svg").out.splitlines()
     assert [row.split()[3] for row in rows] == ["1", "10", "100", "1,000", "10,000"]
     assert all(row.count("~") == 2 for row in rows)
     assert note.startswith("~ simulated")
     assert drawn[0].lines[0].get_label() == "random+burst=2, c = 9 (simulated)"
-    assert len(calls) == 1
+    assert len(runs) == len(set(runs)) >= 32
 
 
 def test_a_tampered_curve_at_endless_time_is_exact(command, drawn):

@@ -78,3 +78,20 @@ def test_ctrl_c_leaves_no_traceback_and_no_draft(tmp_path):
     assert printed.endswith(b"\nsantafe: interrupted\n")
     assert b"Traceback" not in printed
     assert [path.name for path in tmp_path.iterdir()] == ["_santafe.json"]
+
+
+@posix
+@pytest.mark.parametrize("unbuffered", ["1", ""])
+def test_output_that_is_cut_short_is_an_error(tmp_path, unbuffered):
+    import resource
+
+    with (tmp_path / "full.csv").open("wb") as file:
+        child = subprocess.run(
+            [*SANTAFE, "curve", "--csv", "--N", "1:1e6:100"],
+            stdout=file,
+            stderr=subprocess.PIPE,
+            env=os.environ | {"PYTHONUNBUFFERED": unbuffered, "PYTHONDONTWRITEBYTECODE": "1"},
+            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000)),
+        )
+    assert (child.returncode, child.stderr) == (1, b"santafe: error: File too large\n")
+    assert (tmp_path / "full.csv").read_text().startswith("narration,c,N")

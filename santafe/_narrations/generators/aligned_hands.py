@@ -1,34 +1,38 @@
-"""The order of tokens in the standard family with aligned hands, found by skipping levels."""
+"""The standard periods with aligned hands, where whole runs of levels can be skipped."""
 
+import math
 from functools import partial
+from typing import Any
 
 import numpy as np
 
+from santafe._frequencies.base import Frequencies
 from santafe._frequencies.periods import StandardPeriods
-from santafe._kernels import fixed_hand_tokens, standard_periods
+from santafe._kernels.aligned_counts import count_types, lift_positions
+from santafe._kernels.fixed_hand_tokens import claim_standard
 from santafe._narrations.generators import windows
-from santafe._utils.arrays import INT_MAX, Ints
+from santafe._narrations.generators.base import TokenGenerator, within_int64
+from santafe._utils.arrays import INT_MAX, Floats, Ints
 
-_SURELY_TOO_LATE = INT_MAX * (1 + 1e-9)  # leaves room for the error of a float f_r
+_TAIL_ERROR = 1 + 1e-9  # leaves room for the error of a float f_r
 
 
-class Skipping:
+class AlignedHands(TokenGenerator):
+    frequencies: StandardPeriods
+    in_order = True
+
     def __init__(self, periods: StandardPeriods) -> None:
-        self._periods = periods
-
-    def offsets(self, n: int) -> Ints:
-        """The first n hands, less one."""
-        return np.zeros(n, dtype=np.int64)
+        self.frequencies = periods
 
     def tokens(self, n: int, start: int) -> Ints:
-        slope, shallow = self._periods.slope, windows.SHALLOW_LEVELS
+        slope, periods = self.frequencies.slope, self.frequencies.first(windows.SHALLOW_LEVELS)
         c = slope.approximate
         return windows.generate(
             n,
             start,
-            self._periods.first(shallow),
-            self.offsets(shallow),
-            partial(fixed_hand_tokens.claim_standard, slope),
+            periods,
+            np.zeros_like(periods),
+            partial(claim_standard, slope),
             seek_steps=((start + n) / max(c, 1)) ** (c / (2 * c + 1)),
         )
 
@@ -36,19 +40,32 @@ class Skipping:
         left, passed = t.copy(), np.zeros_like(t)
         done = 0
         while done < t.size:
-            done = standard_periods.count_types(self._periods.slope, left, passed, done)
+            done = count_types(self.frequencies.slope, left, passed, done)
         return passed
 
     def waiting_time(self, r: Ints) -> Ints:
-        """w_r, with -1 for the first that passes int64."""
-        places, above = np.ones_like(r), r - 1
+        positions, above = np.ones_like(r), r - 1
         done = 0
-        while (
-            done := standard_periods.lift_places(self._periods.slope, places, above, done)
-        ) < r.size:
+        while (done := lift_positions(self.frequencies.slope, positions, above, done)) < r.size:
             # w_r ≥ x_j / f_j shows an overflow long before the climb would reach it.
-            tail = self._periods.tail_after(above[done : done + 1])[0]
-            if not 0 < places[done] <= _SURELY_TOO_LATE * tail:
-                places[done] = -1
+            tail = self.frequencies.tail_after(above[done : done + 1])[0]
+            if not 0 < positions[done] <= INT_MAX * _TAIL_ERROR * tail:
+                positions[done] = -1
                 break
-        return places
+        return within_int64(positions, r)
+
+    def unknown_mass(self, N: Ints, T: Ints, test: Frequencies) -> Floats:
+        # Since w_N ≤ N / f_N, from that time on N decides and no types need counting.
+        known, uncertain = N.copy(), N > T
+        tails = self.frequencies.tail_after(np.maximum(N[~uncertain] - 1, 0))
+        uncertain[~uncertain] = _TAIL_ERROR * N[~uncertain] > T[~uncertain] * tails
+        times, inverse = np.unique(T[uncertain], return_inverse=True)
+        known[uncertain] = np.minimum(N[uncertain], self.num_types(times)[inverse])
+        return test.tail_after(known)
+
+    def settings(self, end: int) -> dict[str, Any]:
+        return {"kind": "multiperiodic", "c": str(self.frequencies.c), "hands": "aligned"}
+
+    @staticmethod
+    def log_unseen(c: float) -> float:
+        return math.log(c) - math.lgamma(1 / (c + 1)) / c

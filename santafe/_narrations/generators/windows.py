@@ -8,7 +8,7 @@ import numpy as np
 
 from santafe._kernels import interleaved_tokens
 from santafe._kernels.fixed_hand_tokens import State, stamp
-from santafe._kernels.free_positions import Tree, Words, free_slots
+from santafe._kernels.free_positions import Tree, Words, all_free
 from santafe._utils.arrays import Bits, Ints
 from santafe._utils.threads import run_in_pieces
 
@@ -75,7 +75,7 @@ def generate(
         deep, spare = np.empty((2, free + interleaved_tokens.PADDING), dtype=np.int64)
         steps = np.empty((periods.size, 2), dtype=np.int64)
         state = levels.stop, *interleaved_tokens.plan(periods, offsets, before, free, steps)
-        tree, words = free_slots(state[2])
+        tree, words = all_free(state[2])
         while (state := claim(tree, words, deep, state))[2]:
             yield
         deep = interleaved_tokens.interleave(levels.start + 1, periods, steps, deep, spare)[

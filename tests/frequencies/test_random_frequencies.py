@@ -149,7 +149,7 @@ def test_the_rejection_step(c, law, first):
     if law == "zipf":
         independent_tokens.deepen_zipf(float(c), key, first, 0, out)
     else:
-        independent_tokens.deepen_standard(narration._law.slope, key, first, 0, out)
+        independent_tokens.deepen_standard(narration._frequencies.slope, key, first, 0, out)
     assert_law(out, narration, np.append(first, BORDERS[first < BORDERS]))
 
 

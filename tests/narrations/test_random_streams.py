@@ -18,11 +18,10 @@ from santafe import (
     SantaFe,
     Tampered,
     _process,
-    _sightings,
     expected_error,
 )
-from santafe._narrations import iid
-from santafe._narrations.generators import random_hands
+from santafe._narrations import first_occurrences
+from santafe._narrations.generators import independent_draws, random_hands
 
 # The opening tokens, and a digest of the first 10,000.
 PROMISES = {
@@ -102,8 +101,8 @@ def test_any_windows_and_threads_give_the_same_stream(monkeypatch, narration, th
     monkeypatch.setattr(numba.config, "NUMBA_NUM_THREADS", threads)
     monkeypatch.setattr(random_hands, "_WINDOW_RANGE", (window, window))
     monkeypatch.setattr(random_hands, "_LOOK_BACK", window)
-    monkeypatch.setattr(iid, "_DRAWS_AT_A_TIME", window)
-    monkeypatch.setattr(_process, "_FLIPS_AT_A_TIME", window)
+    monkeypatch.setattr(independent_draws, "_DRAWS_AT_A_TIME", window)
+    monkeypatch.setattr(_process, "_BITS_AT_A_TIME", window)
     assert_array_equal(process.sample(2500, 11), whole)
 
 
@@ -147,8 +146,8 @@ def test_no_tampering_is_the_stationary_clock(c):
 @each_narration
 @pytest.mark.parametrize("chunk", [100, 2**24])
 def test_counts_and_waiting_times_are_those_of_the_stream(monkeypatch, narration, chunk):
-    monkeypatch.setattr(_sightings, "_CHUNK", chunk)
-    monkeypatch.setattr(_sightings, "_SORTED_AT_A_TIME", chunk)
+    monkeypatch.setattr(first_occurrences, "_CHUNK", chunk)
+    monkeypatch.setattr(first_occurrences, "_SORTED_AT_A_TIME", chunk)
     tokens, first = narration.tokens(3000).tolist(), {}
     for t, token in enumerate(tokens, start=1):
         first.setdefault(token, t)
@@ -161,7 +160,7 @@ def test_counts_and_waiting_times_are_those_of_the_stream(monkeypatch, narration
 
 
 def test_waiting_ends(monkeypatch):
-    monkeypatch.setattr(_sightings, "MAX_READ", 2000)
+    monkeypatch.setattr(first_occurrences, "MAX_READ", 2000)
     narration = IID(probabilities=np.full(1500, 1 / 1500))
     with pytest.raises(ValueError, match="does not occur in the first 2,000 tokens"):
         narration.waiting_time(range(1, 1501))
@@ -230,3 +229,19 @@ def test_bad_probabilities(given):
 def test_c_and_seed_can_be_read():
     assert (IID(1.1, seed=4).c, IID(1.1, seed=4).seed) == (Fraction(11, 10), 4)
     assert IID(probabilities=[1]).c is Multiperiodic(1).seed is None
+
+
+@pytest.mark.parametrize("narration", [Multiperiodic(9, hands="random"), Tampered(9, burst=2)])
+def test_chunks_of_random_hands_seek_a_bounded_share_of_the_time(monkeypatch, narration):
+    """A window that ends at t visits about t**0.9 levels; 300 windows would visit 1.7 million."""
+    whole, ends, tokens = narration.tokens(30_000), [], random_hands.RandomHands.tokens
+
+    def spy(self, n, start):
+        ends.append(start + n)
+        return tokens(self, n, start)
+
+    monkeypatch.setattr(random_hands, "_BLOCK_RANGE", (16, 2**28))
+    monkeypatch.setattr(random_hands.RandomHands, "tokens", spy)
+    facts = [k for k, _ in SantaFe(narration).chunks(30_000, size=100)]
+    assert_array_equal(np.concatenate(facts), whole)
+    assert sum(end**0.9 for end in ends) < 1.5 * 30_000

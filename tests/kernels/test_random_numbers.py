@@ -5,7 +5,7 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from santafe._kernels import random_numbers
+from santafe._kernels import portable_math, random_numbers
 
 ULP = 2.0**-52
 
@@ -16,20 +16,20 @@ ULP = 2.0**-52
 @example(1.414)
 @example(1 - ULP / 2)
 def test_log(x):
-    assert random_numbers.log(x) == pytest.approx(math.log(x), rel=4 * ULP, abs=0)
+    assert portable_math.log(x) == pytest.approx(math.log(x), rel=4 * ULP, abs=0)
 
 
 @pytest.mark.parametrize("sign", [1, -1])
 def test_log1p(sign):
     for x in sign * np.append(np.geomspace(1e-300, 0.1, 300), np.linspace(0.1, 1 - ULP, 900)):
-        assert random_numbers.log1p(x) == pytest.approx(math.log1p(x), rel=4 * ULP, abs=0)
+        assert portable_math.log1p(x) == pytest.approx(math.log1p(x), rel=4 * ULP, abs=0)
 
 
 @pytest.mark.parametrize("sign", [1, -1])
 def test_expm1(sign):
     """Taking out multiples of a rounded log 2 costs as much as rounding x does."""
     for x in sign * np.append(np.geomspace(1e-300, 1e-5, 300), np.geomspace(1e-5, 50, 2000)):
-        assert random_numbers.expm1(x) == pytest.approx(
+        assert portable_math.expm1(x) == pytest.approx(
             math.expm1(x), rel=(4 + abs(x)) * ULP, abs=0
         )
 

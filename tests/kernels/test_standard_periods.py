@@ -5,7 +5,7 @@ import numpy as np
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from santafe._kernels import standard_periods
+from santafe._kernels import aligned_counts, standard_periods
 
 INT_MAX = 2**63 - 1
 
@@ -45,6 +45,6 @@ def test_a_run_takes_the_same_share_throughout(c, level, tokens):
 
     share = -(-tokens // period(level))
     slack = tokens - (share - 1) * period(level)
-    last = standard_periods.run_length.py_func(standard_periods.encode(c), share, slack) - 1
+    last = aligned_counts.run_length.py_func(standard_periods.encode(c), share, slack) - 1
     assert last >= 0
     assert -(-(tokens - share * last) // period(level + last)) == share

@@ -3,7 +3,7 @@ import numpy as np
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from santafe._kernels.free_positions import free_slots, take
+from santafe._kernels.free_positions import all_free, take
 
 
 @numba.njit
@@ -18,5 +18,5 @@ def take_all(tree, words, ranks):
 @example(1025, 0)
 def test_the_tree_empties_as_a_list_does(size, seed):
     ranks = np.random.default_rng(seed).integers(np.arange(size, 0, -1))
-    slots = list(range(size))
-    assert take_all(*free_slots(size), ranks) == [slots.pop(rank) for rank in ranks]
+    positions = list(range(size))
+    assert take_all(*all_free(size), ranks) == [positions.pop(rank) for rank in ranks]

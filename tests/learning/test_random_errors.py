@@ -28,7 +28,7 @@ def stationary(c=None, **options):
 def chain(clock, depth, T):
     """The error for N = 1 to depth, with no level approximated."""
     r, absent = np.arange(1, depth + 1), np.empty(depth)
-    absence_chances.absent(clock._law.first(depth), T, absent)
+    absence_chances.absent(clock._frequencies.first(depth), T, absent)
     return (np.cumsum(clock.frequency(r) * absent) + clock.tail_frequency(r + 1)) / 2
 
 

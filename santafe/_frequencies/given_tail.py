@@ -1,0 +1,56 @@
+"""The frequencies of a user's narration, read from its `tail` and checked as they are read."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from santafe._frequencies.base import Frequencies
+from santafe._utils import checks
+from santafe._utils.arrays import INT_MAX, Floats, Ints
+
+# Checked at every call, so that a question about one type still finds a tail that rises.
+_FIRST_TYPES = np.arange(1, 1025)
+_ROUNDING = 1e-9
+
+
+class GivenTail(Frequencies):
+    def __init__(self, tail: Callable[[Ints], Any], name: str) -> None:
+        self._tail, self._name = tail, name
+
+    def tail_after(self, levels: Ints) -> Floats:
+        asked = np.append(_FIRST_TYPES, np.minimum(levels, INT_MAX - 1) + 1)
+        r, inverse = np.unique(asked, return_inverse=True)
+        tails = self._checked(r)[inverse[_FIRST_TYPES.size :]]
+        return np.where(levels < INT_MAX, tails, 0.0)  # no token is larger than that
+
+    def frequency(self, r: Ints) -> Floats:
+        tails = self.tail_after(np.append(r - 1, r))
+        return tails[: r.size] - tails[r.size :]
+
+    def _checked(self, r: Ints) -> Floats:
+        """f_r for rising r, with any rounding error that makes it rise taken out."""
+        name = self._name
+        tails = checks.floats(self._tail(r.copy()), name)
+        if tails.shape != r.shape:
+            raise ValueError(
+                f"{name} must give one frequency for each r: shape {r.shape}, not {tails.shape}"
+            )
+        if (wrong := np.flatnonzero(~(np.abs(tails - 0.5) <= 0.5 + _ROUNDING))).size:
+            raise ValueError(
+                f"{name} must lie between 0 and 1, but is {tails[wrong[0]]} "
+                f"at r = {r[wrong[0]]:,}"
+            )
+        rises = np.diff(tails) > _ROUNDING * np.abs(tails[:-1]) + np.finfo(float).eps
+        if rises.any():
+            i = rises.argmax()
+            raise ValueError(
+                f"{name} must never rise, but is {tails[i]:g} at r = {r[i]:,} and "
+                f"{tails[i + 1]:g} at r = {r[i + 1]:,}; it is the frequency of all types ≥ r"
+            )
+        if tails[0] < 1 - _ROUNDING:
+            raise ValueError(
+                f"{name} must be 1 at r = 1, not {tails[0]:g}; "
+                "it is the frequency of all types ≥ r"
+            )
+        return np.minimum.accumulate(tails.clip(0, 1))

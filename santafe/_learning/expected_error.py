@@ -1,0 +1,297 @@
+"""A learner's expected error: exact where a formula is known, and simulated otherwise."""
+
+import math
+import reprlib
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, overload
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from santafe._learning import simulation
+from santafe._learning.base import Learner
+from santafe._learning.memorizer import Memorizer
+from santafe._learning.memorizer_error import exact_errors
+from santafe._narrations import as_narration
+from santafe._narrations.base import Narration
+from santafe._utils import checks
+from santafe._utils.arrays import INT_MAX, Array, Floats, Ints, Mask, shaped
+from santafe._utils.memory import require_memory
+
+LearnerOfSize = Callable[[Any], Learner]
+
+
+@dataclass(frozen=True, eq=False)
+class ErrorEstimate:
+    """An expected error, and how it was found. Each field has the shape of N and T.
+
+    Attributes
+    ----------
+    value : float or ndarray
+        What :func:`expected_error` gives.
+    standard_error : float or ndarray
+        That of a simulated value, and 0 for the others.
+    simulated : bool or ndarray
+        False where the value comes from a formula, or from reading a stream that is not random.
+
+    References
+    ----------
+    Chapter 10 of the book simulates.
+
+    Examples
+    --------
+    >>> import santafe as sf
+    >>> sf.estimate_error(sf.Multiperiodic(c=1), N=3, T=10)
+    <ErrorEstimate: 0.125, exact>
+    """
+
+    value: float | Floats
+    standard_error: float | Floats
+    simulated: bool | Mask
+
+    def __repr__(self) -> str:
+        def shown(values: float | Floats, digits: int) -> str:
+            return np.array2string(
+                np.asarray(values), formatter={"all": f"{{:.{digits}g}}".format}
+            )
+
+        if not np.any(self.simulated):
+            return f"<ErrorEstimate: {shown(self.value, 6)}, exact>"
+        how = "simulated" if np.all(self.simulated) else "partly simulated"
+        return (
+            f"<ErrorEstimate: {shown(self.value, 3)} ± {shown(self.standard_error, 2)}, {how}>"
+        )
+
+
+@overload
+def expected_error(
+    narration: Narration,
+    N: float,
+    T: float,
+    *,
+    learner: LearnerOfSize = ...,
+    test: Narration | None = ...,
+) -> float: ...
+@overload
+def expected_error(
+    narration: Narration,
+    N: Array,
+    T: ArrayLike,
+    *,
+    learner: LearnerOfSize = ...,
+    test: Narration | None = ...,
+) -> Floats: ...
+@overload
+def expected_error(
+    narration: Narration,
+    N: ArrayLike,
+    T: Array,
+    *,
+    learner: LearnerOfSize = ...,
+    test: Narration | None = ...,
+) -> Floats: ...
+@overload
+def expected_error(
+    narration: Narration,
+    N: ArrayLike,
+    T: ArrayLike,
+    *,
+    learner: LearnerOfSize = ...,
+    test: Narration | None = ...,
+) -> float | Floats: ...
+def expected_error(
+    narration: Narration,
+    N: ArrayLike,
+    T: ArrayLike,
+    *,
+    learner: LearnerOfSize = Memorizer,
+    test: Narration | None = None,
+) -> float | Floats:
+    r"""A learner's error with `N` parameters after `T` tokens, averaged over the knowledge.
+
+    For a :class:`Memorizer` it is half the frequency of the facts that it lacks. With aligned
+    hands,
+
+    .. math:: \mathbb{E}\,\mathcal{L}(N, T) = \tfrac12 f_{m+1}, \qquad m = \min(N, n_T).
+
+    Where neither the narration nor the learner knows a formula, the error is simulated.
+    :func:`estimate_error` says where, and with what standard error.
+
+    Parameters
+    ----------
+    narration : Narration
+        Gives the training tokens. A random one is averaged over its seed too.
+    N, T : int or array
+        Parameters and tokens. They broadcast, and may be ``math.inf``. A simulation needs
+        `T` up to 1e6.
+    learner : callable
+        Makes a :class:`Learner` from a value of `N`.
+    test : Narration, optional
+        Gives the frequencies of the questions; by default, those of `narration`.
+
+    Returns
+    -------
+    float or ndarray
+        The chance of a wrong guess.
+
+    Notes
+    -----
+    The formulas have a relative error below 1e-6 for independent draws, and 1e-3 for random
+    hands. Under a list or a rule of periods, random hands are followed exactly for 65,536
+    levels; after those the error can be larger, unless the periods are large and change slowly.
+    A random type of :math:`2^{62}` or more is never learned, as its label does not recur.
+
+    References
+    ----------
+    Chapter 8 of the book, and chapter 9 for random narrations.
+
+    Examples
+    --------
+    >>> import math, santafe as sf
+    >>> clock = sf.Multiperiodic(c=1)
+    >>> sf.expected_error(clock, [1, 3, math.inf], 18)
+    array([0.25  , 0.125 , 0.0625])
+    >>> sf.expected_error(clock, 3, 18, test=sf.IID(probabilities=[0.25] * 4))
+    0.125
+    """
+    return estimate_error(narration, N, T, learner=learner, test=test).value
+
+
+def estimate_error(
+    narration: Narration,
+    N: ArrayLike,
+    T: ArrayLike,
+    *,
+    learner: LearnerOfSize = Memorizer,
+    test: Narration | None = None,
+    runs: int | None = None,
+) -> ErrorEstimate:
+    """:func:`expected_error`, with whether it was simulated and its standard error.
+
+    Each run of a simulation draws the knowledge and any random narration afresh, from fixed
+    seeds, trains a new learner, and asks it about every fact that it has seen. The others count
+    as half wrong, as they are on average.
+
+    Parameters
+    ----------
+    narration : Narration
+        Gives the training tokens.
+    N, T : int or array
+        Parameters and tokens, as for :func:`expected_error`.
+    learner : callable
+        Makes a :class:`Learner` from a value of `N`.
+    test : Narration, optional
+        Gives the frequencies of the questions; by default, those of `narration`.
+    runs : int, optional
+        The runs for each simulated value, at least 2. By default they double from 32 until the
+        standard error is 1% of the value, or 4,096 are done.
+
+    Returns
+    -------
+    ErrorEstimate
+        Its fields are ``value``, ``standard_error`` and ``simulated``.
+
+    References
+    ----------
+    Chapter 10 of the book.
+
+    Examples
+    --------
+    >>> import santafe as sf
+    >>> found = sf.estimate_error(sf.Tampered(c=1, burst=3), N=100, T=1000, runs=50)
+    >>> found.simulated, found.standard_error < found.value / 20
+    (True, True)
+    """
+    narration = as_narration(narration)
+    test = narration if test is None else as_narration(test, "test")
+    if not callable(learner) or isinstance(learner, Learner):
+        raise TypeError(
+            f"learner must make a Learner from N, as its class does, "
+            f"not be {reprlib.repr(learner)}"
+        )
+    runs = None if runs is None else checks.count(runs, "runs", 2)
+    sizes, unlimited = checks.counts_or_infinity(N, "N")
+    times, endless = checks.counts_or_infinity(T, "T")
+    shape = checks.common_shape(N=sizes, T=times)
+    require_memory(100 * math.prod(shape), f"a grid of N and T with shape {shape}")
+    grid = np.broadcast_arrays(np.where(unlimited, INT_MAX, sizes), times, endless)
+    sizes, times, endless = (values.ravel() for values in grid)
+
+    if learner is Memorizer:  # one call serves every N
+        errors = exact_errors(narration, test, sizes, times, endless)
+        experiment = simulation.of_memorizer(narration, test, sizes, times)
+    else:
+        make = partial(_made, learner)
+        errors = _stated_errors(make, narration, test, sizes, times, endless)
+        experiment = simulation.of_learner(make, narration, test, sizes, times)
+    simulated: Mask = np.isnan(errors)
+    spreads = np.zeros(errors.size)
+    _require_short(times[simulated], endless[simulated])
+    points = np.flatnonzero(simulated)
+    errors[points], spreads[points] = simulation.averaged(experiment, points, runs)
+    return ErrorEstimate(
+        shaped(errors, shape), shaped(spreads, shape), shaped(simulated, shape)
+    )
+
+
+def expected_cross_entropy(narration: Narration, N: ArrayLike, T: ArrayLike) -> float | Floats:
+    """A :class:`Memorizer`'s expected cross entropy.
+
+    An unknown fact costs one bit and a known one none, so it is twice :func:`expected_error`.
+
+    Parameters
+    ----------
+    narration : Narration
+        Gives the tokens and the frequencies.
+    N, T : int or array
+        Parameters and tokens. They broadcast, and may be ``math.inf``.
+
+    Returns
+    -------
+    float or ndarray
+        In bits a statement.
+
+    References
+    ----------
+    Chapter 8 of the book.
+
+    Examples
+    --------
+    >>> import santafe as sf
+    >>> sf.expected_cross_entropy(sf.Multiperiodic(c=1), N=3, T=10)
+    0.25
+    """
+    return 2 * estimate_error(narration, N, T).value
+
+
+def _made(learner: LearnerOfSize, size: int) -> Learner:
+    made = learner(math.inf if size == INT_MAX else size)
+    checks.instance(made, Learner, "what learner(N) returns")
+    return made
+
+
+def _stated_errors(
+    make: LearnerOfSize, narration: Narration, test: Narration, N: Ints, T: Ints, endless: Mask
+) -> Floats:
+    """What the learner's own formula says, or nan."""
+    errors = np.full(N.size, np.nan)
+    for i, (size, time) in enumerate(zip(N.tolist(), T.tolist(), strict=True)):
+        learner = make(size)
+        stated = learner.exact_error(narration, math.inf if endless[i] else time, test)
+        if stated is not None:
+            errors[i] = checks.chance(
+                stated, f"the result of {type(learner).__name__}.exact_error"
+            )
+    return errors
+
+
+def _require_short(T: Ints, endless: Mask) -> None:
+    if endless.any():
+        raise ValueError("T must be finite for a learner that has to be simulated")
+    if (longest := int(T.max(initial=0))) > simulation.MAX_SIMULATED:
+        raise ValueError(
+            f"T must be at most {simulation.MAX_SIMULATED:,} where the error has no formula and "
+            f"is simulated, not {longest:,}"
+        )

@@ -1,0 +1,86 @@
+"""Expected errors by simulation. Run i has the same seeds at every N and T."""
+
+import reprlib
+from collections.abc import Callable
+
+import numpy as np
+
+from santafe._kernels.random_numbers import FAR
+from santafe._learning.base import Learner, guesses
+from santafe._learning.memorizer_error import lacking
+from santafe._narrations.base import Narration, theory_of
+from santafe._narrations.unknown_mass import without_rounding
+from santafe._process import SantaFe
+from santafe._utils.arrays import Bits, Floats, Ints, groups
+
+MAX_SIMULATED = 10**6
+_FEWEST_RUNS, _MOST_RUNS = 32, 4096
+_RELATIVE_ERROR = 0.01
+
+#: The errors of one run, at the points with these indices.
+Experiment = Callable[[int, Ints], Floats]
+
+
+def averaged(experiment: Experiment, points: Ints, runs: int | None) -> tuple[Floats, Floats]:
+    """The mean and its standard error: of `runs` runs, or of enough for each point."""
+    sums, squares, done = np.zeros((3, points.size))
+    pending, run = np.arange(points.size), 0
+    while pending.size:
+        errors = experiment(run, points[pending])
+        sums[pending] += errors
+        squares[pending] += errors**2
+        done[pending] = run = run + 1
+        if run == (runs or _MOST_RUNS):
+            break
+        if runs is None and run >= _FEWEST_RUNS and run.bit_count() == 1:
+            means, spreads = _summary(sums[pending], squares[pending], done[pending])
+            pending = pending[spreads > _RELATIVE_ERROR * means]
+    return _summary(sums, squares, done)
+
+
+def _summary(sums: Floats, squares: Floats, runs: Floats) -> tuple[Floats, Floats]:
+    means = sums / runs
+    return means, np.sqrt(np.maximum(squares / runs - means**2, 0) / (runs - 1))
+
+
+def of_memorizer(narration: Narration, test: Narration, N: Ints, T: Ints) -> Experiment:
+    """Only the tokens need drawing: what is seen is right, and the rest is half wrong."""
+    for_run, tested = theory_of(narration).for_run, theory_of(test).frequencies
+    return lambda run, at: lacking(for_run(run), tested, N[at], T[at]) / 2
+
+
+def of_learner(
+    make: Callable[[int], Learner], narration: Narration, test: Narration, N: Ints, T: Ints
+) -> Experiment:
+    """A fresh learner in a fresh world, asked about every fact that it has seen.
+
+    The bit of an unseen fact is independent of the data, so any guess is wrong half the time.
+    """
+    for_run, tested = theory_of(narration).for_run, theory_of(test).frequencies
+
+    def experiment(run: int, at: Ints) -> Floats:
+        k, z = SantaFe(for_run(run), seed=run).sample(int(T[at].max()))
+        facts, first = np.unique(k, return_index=True)
+        shares = tested.frequency(facts)
+        if tested.c is not None:
+            shares *= facts < FAR
+        errors = np.empty(at.size)
+        for time, here in groups(T[at]):
+            seen = (first < time) & (shares > 0)
+            unseen = without_rounding(1 - shares[seen].sum())
+            for i in here:
+                # Copies, since a learner may shuffle or overwrite what it is given.
+                learner = _fitted(make(int(N[at[i]])), k[:time].copy(), z[:time].copy())
+                wrong = guesses(learner, facts[seen]) != z[first[seen]]
+                errors[i] = shares[seen][wrong].sum() + unseen / 2
+        return errors
+
+    return experiment
+
+
+def _fitted(learner: Learner, k: Ints, z: Bits) -> Learner:
+    if not isinstance(fitted := learner.fit(k, z), Learner):
+        raise TypeError(
+            f"{type(learner).__name__}.fit must return self, not {reprlib.repr(fitted)}"
+        )
+    return fitted
