@@ -33,8 +33,8 @@ def main() -> None:
 
     many, one = (measure("speed.py", NUMBA_NUM_THREADS=n) for n in (threads, 1))
     table(
-        ("work", "against", "goal", f"{threads} threads", "1 thread"),
-        *((*row[:3], row[3], alone[3]) for row, alone in zip(many, one, strict=True)),
+        ("work", "against", f"{threads} threads", "1 thread"),
+        *((*row[:2], row[2], alone[2]) for row, alone in zip(many, one, strict=True)),
     )
 
     streams = ("1e10 pairs, c = 1", 1, 1e10), ("1e9 pairs, c = 9", 9, 1e9)

@@ -19,10 +19,13 @@ ENOUGH_SECONDS = 10  # a slow baseline is not repeated after this long
 class Pair(NamedTuple):
     work: str
     against: str
-    goal: str
     ours: Callable[[], Any]
     theirs: Callable[[], Any]
     agree: Callable[[Any, Any], Any]
+
+
+def in_chunks(narration: sf.Narration, n: int) -> np.ndarray:
+    return np.concatenate(list(narration.chunks(n, size=10**5)))
 
 
 def pairs() -> Iterator[Pair]:
@@ -31,16 +34,14 @@ def pairs() -> Iterator[Pair]:
     yield Pair(
         "1e8 tokens, c = 1",
         "`np.full`",
-        "≤ 3 × the time",
         partial(one.tokens, 10**8),
         partial(np.full, 10**8, 1),
         lambda ours, _: np.array_equal(ours, literal_clock(10**8, 1)),
     )
-    for clock, n, goal in (two, 7, 20), (nine, 6, 400):
+    for clock, n in (two, 7), (nine, 6):
         yield Pair(
             f"1e{n} tokens, c = {clock.c}",
             "the literal clock",
-            f"≥ {goal} × faster",
             partial(clock.tokens, 10**n),
             partial(literal_clock, 10**n, int(clock.c)),
             np.array_equal,
@@ -48,7 +49,6 @@ def pairs() -> Iterator[Pair]:
     yield Pair(
         "1e7 tokens, c = 9",
         "1e6 tokens",
-        "≤ 15 × the time",
         partial(nine.tokens, 10**7),
         partial(nine.tokens, 10**6),
         lambda long, short: (
@@ -58,7 +58,6 @@ def pairs() -> Iterator[Pair]:
     yield Pair(
         "n_T, T = 1e18, c = 1",
         "a walk over the levels",
-        "≥ 200 × faster",
         partial(one.num_types, 10**18),
         partial(walk_levels, 10**18, 1),
         np.array_equal,
@@ -66,7 +65,6 @@ def pairs() -> Iterator[Pair]:
     yield Pair(
         "1e6 tokens from 1e15, c = 1",
         "the same from 0",
-        "≤ 20 × the time",
         partial(one.tokens, 10**6, 10**15),
         partial(one.tokens, 10**6),
         lambda far, _: all(far[i] == token_at(10**15 + i + 1, 1) for i in range(0, 10**6, 97)),
@@ -74,7 +72,6 @@ def pairs() -> Iterator[Pair]:
     yield Pair(
         "`sample`, 1e8 pairs, c = 1",
         "`tokens`",
-        "≤ 2 × the time",
         partial(process.sample, 10**8),
         partial(one.tokens, 10**8),
         lambda sample, tokens: np.array_equal(sample[0], tokens),
@@ -83,15 +80,27 @@ def pairs() -> Iterator[Pair]:
     yield Pair(
         "1e6 tokens, c = 9, random hands",
         "aligned hands",
-        "≤ 10 × the time",
         partial(stationary.tokens, 10**6),
         partial(nine.tokens, 10**6),
         lambda ours, theirs: abs(np.sum(ours >= 100) - np.sum(theirs >= 100)) < 200,
     )
     yield Pair(
+        "1e7 tokens, c = 9, random hands, in chunks of 1e5",
+        "the same in one piece",
+        partial(in_chunks, stationary, 10**7),
+        partial(stationary.tokens, 10**7),
+        np.array_equal,
+    )
+    yield Pair(
+        "1e8 tokens, c = 9, random hands, in chunks of 1e5",
+        "1e7 such tokens",
+        partial(in_chunks, stationary, 10**8),
+        partial(in_chunks, stationary, 10**7),
+        lambda long, short: np.array_equal(long[: 10**7], short),
+    )
+    yield Pair(
         "1e7 independent tokens, Zipf, c = 1",
         "`Generator.zipf`",
-        "≥ 5 × faster",
         partial(sf.IID(1, law="zipf").tokens, 10**7),
         partial(np.random.default_rng(0).zipf, 2, 10**7),
         # Five standard errors of the difference.
@@ -112,8 +121,12 @@ def compare(pair: Pair) -> str:
     if not pair.agree(*results):
         raise SystemExit(f"{pair.work}: the outputs disagree")
     ours, theirs = map(statistics.median, seconds)
-    ratio = f"{theirs / ours:,.0f}" if "faster" in pair.goal else f"{ours / theirs:.1f}"
-    return f"{ratio} × ({1000 * ours:,.0f} ms)"
+    ratio = (
+        f"{theirs / ours:,.0f} × faster"
+        if 2 * ours < theirs
+        else f"{ours / theirs:.1f} × the time"
+    )
+    return f"{ratio} ({1000 * ours:,.0f} ms)"
 
 
 if __name__ == "__main__":
@@ -121,4 +134,4 @@ if __name__ == "__main__":
     sf.SantaFe(warm_up).sample(100), warm_up.num_types(100)
     sf.Multiperiodic(1, hands="random").tokens(100), sf.IID(1, law="zipf").tokens(100)
     literal_clock(100, 1), walk_levels(100, 1)
-    print(json.dumps([(*pair[:3], compare(pair)) for pair in pairs()]))
+    print(json.dumps([(*pair[:2], compare(pair)) for pair in pairs()]))

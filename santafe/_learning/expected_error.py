@@ -292,6 +292,6 @@ def _require_short(T: Ints, endless: Mask) -> None:
         raise ValueError("T must be finite for a learner that has to be simulated")
     if (longest := int(T.max(initial=0))) > simulation.MAX_SIMULATED:
         raise ValueError(
-            f"T must be at most {simulation.MAX_SIMULATED:,} where the error has no formula and "
-            f"is simulated, not {longest:,}"
+            f"T must be at most {simulation.MAX_SIMULATED:,} where the error has no formula "
+            f"and is simulated, not {longest:,}"
         )

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_array_equal
 
 from santafe import Multiperiodic
-from santafe._narrations.generators import windows
+from santafe._narrations.generators import aligned_hands, windows
 from santafe.reference import infinite_clock
 
 INT_MAX = 2**63 - 1
@@ -310,3 +310,12 @@ def test_repr_and_pickle(arguments, shown):
         copy = pickle.loads(pickle.dumps(clock))
         assert repr(copy) == repr(clock)
         assert_array_equal(copy.tokens(100, 7), clock.tokens(100, 7))
+
+
+def test_the_type_after_the_last_is_refused_without_a_climb(monkeypatch):
+    clock = Multiperiodic(c=0.7)
+    last = clock.num_types(2**63 - 1)
+    assert clock.num_types(clock.waiting_time(last) - 1) == last - 1
+    monkeypatch.delattr(aligned_hands, "lift_positions")
+    with pytest.raises(OverflowError, match=f"r = {last + 1:,} is past"):
+        Multiperiodic(c=0.7).waiting_time([1, last + 1])

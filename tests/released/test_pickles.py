@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 HERE = Path(__file__).parent
-SAMPLES = runpy.run_path(HERE / "samples.py")["SAMPLES"]
+SAMPLES = runpy.run_path(str(HERE / "samples.py"))["SAMPLES"]
 STORED = pickle.loads((HERE / "0.1.0.pickle").read_bytes())
 
 

@@ -1,6 +1,7 @@
 """The standard periods with aligned hands, where whole runs of levels can be skipped."""
 
 import math
+from fractions import Fraction
 from functools import partial
 from typing import Any
 
@@ -15,6 +16,10 @@ from santafe._narrations.generators.base import TokenGenerator, within_int64
 from santafe._utils.arrays import INT_MAX, Floats, Ints
 
 _TAIL_ERROR = 1 + 1e-9  # leaves room for the error of a float f_r
+
+# For each c, the last type that occurs within int64, once it has been counted. No bound can tell
+# it from its neighbours, so to refuse the next one would otherwise take the whole count again.
+_LAST_TYPES: dict[Fraction, int] = {}
 
 
 class AlignedHands(TokenGenerator):
@@ -41,10 +46,13 @@ class AlignedHands(TokenGenerator):
         done = 0
         while done < t.size:
             done = count_types(self.frequencies.slope, left, passed, done)
+        if t.size and t[-1] == INT_MAX:
+            _LAST_TYPES[self.frequencies.c] = int(passed[-1])
         return passed
 
     def waiting_time(self, r: Ints) -> Ints:
-        positions, above = np.ones_like(r), r - 1
+        last = _LAST_TYPES.get(self.frequencies.c, INT_MAX)
+        positions, above = within_int64(np.where(r > last, -1, 1), r), r - 1
         done = 0
         while (done := lift_positions(self.frequencies.slope, positions, above, done)) < r.size:
             # w_r ≥ x_j / f_j shows an overflow long before the climb would reach it.
