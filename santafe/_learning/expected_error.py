@@ -1,6 +1,5 @@
 """A learner's expected error: exact where a formula is known, and simulated otherwise."""
 
-import math
 import reprlib
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -12,13 +11,13 @@ from numpy.typing import ArrayLike
 
 from santafe._learning import simulation
 from santafe._learning.base import Learner
+from santafe._learning.grid import Grid, grid_of
 from santafe._learning.memorizer import Memorizer
 from santafe._learning.memorizer_error import exact_errors
 from santafe._narrations import as_narration
 from santafe._narrations.base import Narration
 from santafe._utils import checks
-from santafe._utils.arrays import INT_MAX, Array, Floats, Ints, Mask, shaped
-from santafe._utils.memory import require_memory
+from santafe._utils.arrays import Array, Floats, Ints, Mask, shaped
 
 LearnerOfSize = Callable[[Any], Learner]
 
@@ -212,23 +211,17 @@ def estimate_error(
             f"not be {reprlib.repr(learner)}"
         )
     runs = None if runs is None else checks.count(runs, "runs", 2)
-    sizes, unlimited = checks.counts_or_infinity(N, "N")
-    times, endless = checks.counts_or_infinity(T, "T")
-    shape = checks.common_shape(N=sizes, T=times)
-    require_memory(100 * math.prod(shape), f"a grid of N and T with shape {shape}")
-    grid = np.broadcast_arrays(np.where(unlimited, INT_MAX, sizes), times, endless)
-    sizes, times, endless = (values.ravel() for values in grid)
-
+    grid = grid_of(N, T)
     if learner is Memorizer:  # one call serves every N
-        errors = exact_errors(narration, test, sizes, times, endless)
-        experiment = simulation.of_memorizer(narration, test, sizes, times)
+        errors = exact_errors(narration, test, grid)
+        experiment = simulation.of_memorizer(narration, test, grid)
     else:
         make = partial(_made, learner)
-        errors = _stated_errors(make, narration, test, sizes, times, endless)
-        experiment = simulation.of_learner(make, narration, test, sizes, times)
+        errors = _stated_errors(make, narration, test, grid)
+        experiment = simulation.of_learner(make, narration, test, grid)
     simulated: Mask = np.isnan(errors)
-    spreads = np.zeros(errors.size)
-    _require_short(times[simulated], endless[simulated])
+    spreads, shape = np.zeros(errors.size), grid.shape
+    _require_short(grid.T[simulated], grid.endless[simulated])
     points = np.flatnonzero(simulated)
     errors[points], spreads[points] = simulation.averaged(experiment, points, runs)
     return ErrorEstimate(
@@ -266,20 +259,20 @@ def expected_cross_entropy(narration: Narration, N: ArrayLike, T: ArrayLike) -> 
     return 2 * estimate_error(narration, N, T).value
 
 
-def _made(learner: LearnerOfSize, size: int) -> Learner:
-    made = learner(math.inf if size == INT_MAX else size)
+def _made(learner: LearnerOfSize, size: float) -> Learner:
+    made = learner(size)
     checks.instance(made, Learner, "what learner(N) returns")
     return made
 
 
 def _stated_errors(
-    make: LearnerOfSize, narration: Narration, test: Narration, N: Ints, T: Ints, endless: Mask
+    make: LearnerOfSize, narration: Narration, test: Narration, grid: Grid
 ) -> Floats:
     """What the learner's own formula says, or nan."""
-    errors = np.full(N.size, np.nan)
-    for i, (size, time) in enumerate(zip(N.tolist(), T.tolist(), strict=True)):
-        learner = make(size)
-        stated = learner.exact_error(narration, math.inf if endless[i] else time, test)
+    errors = np.full(grid.N.size, np.nan)
+    for i in range(errors.size):
+        learner = make(grid.size_at(i))
+        stated = learner.exact_error(narration, grid.time_at(i), test)
         if stated is not None:
             errors[i] = checks.chance(
                 stated, f"the result of {type(learner).__name__}.exact_error"

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from santafe._learning.base import Learner
+from santafe._learning.grid import grid_of
 from santafe._learning.memorizer_error import exact_errors
 from santafe._narrations import as_narration
 from santafe._narrations.base import Narration
@@ -110,9 +111,8 @@ class Memorizer(Learner):
         if self._keep != "lowest" or self._sightings > 1:
             return None
         narration, test = as_narration(narration), as_narration(test, "test")
-        time, endless = checks.counts_or_infinity([T], "T")
-        size = np.array([min(self._N, INT_MAX)], dtype=np.int64)
-        error = float(exact_errors(narration, test, size, time, endless)[0])
+        size = self._N if math.inf == self._N else min(self._N, INT_MAX)
+        error = float(exact_errors(narration, test, grid_of(size, [T]))[0])
         return None if math.isnan(error) else error
 
     def cross_entropy(self, k: ArrayLike, z: ArrayLike, doubt: float = 0) -> float:

@@ -4,30 +4,30 @@ import numpy as np
 
 from santafe._frequencies.base import Frequencies
 from santafe._kernels.random_numbers import FAR
+from santafe._learning.grid import Grid
 from santafe._narrations.base import Narration, is_random, reader_of, theory_of
 from santafe._narrations.first_occurrences import MAX_READ, first_times
 from santafe._narrations.unknown_mass import never_seen, without_rounding
 from santafe._utils import checks
-from santafe._utils.arrays import INT_MAX, Floats, Ints, Mask, groups
+from santafe._utils.arrays import Floats, Ints, groups
 
 _FIRST_READ = 2**12
 # How far to read in the hope that N will decide, when T itself is out of reach.
 _HOPEFUL_READ = 2**22
 
 
-def exact_errors(
-    narration: Narration, test: Narration, N: Ints, T: Ints, endless: Mask
-) -> Floats:
-    """For flat arrays, where `endless` marks an infinite T. What must be simulated is nan."""
+def exact_errors(narration: Narration, test: Narration, grid: Grid) -> Floats:
+    """With nan for what must be simulated."""
+    N, T, endless = grid.N, grid.T, grid.endless
     frequencies = theory_of(narration).frequencies
     tested = frequencies if test is narration else theory_of(test).frequencies
     mass = np.ones(N.size)
     if endless.any():
         sizes = N[endless]
         # An unlimited learner of every type is perfect, and no frequency need be read.
-        perfect = (sizes == INT_MAX) & (tested is frequencies or frequencies.c is not None)
+        perfect = grid.unlimited[endless] & (tested is frequencies or frequencies.c is not None)
         mass[endless] = never_seen(frequencies, np.where(perfect, 0, sizes), tested) * ~perfect
-    if (trained := ~endless & (T > 0) & (N > 0)).any():
+    if (trained := (T > 0) & (N > 0)).any():
         mass[trained] = _unknown_mass(narration, test, N[trained], T[trained])
     return mass / 2
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from santafe._kernels.random_numbers import FAR
 from santafe._learning.base import Learner, guesses
+from santafe._learning.grid import Grid
 from santafe._learning.memorizer_error import lacking
 from santafe._narrations.base import Narration, theory_of
 from santafe._narrations.unknown_mass import without_rounding
@@ -43,14 +44,14 @@ def _summary(sums: Floats, squares: Floats, runs: Floats) -> tuple[Floats, Float
     return means, np.sqrt(np.maximum(squares / runs - means**2, 0) / (runs - 1))
 
 
-def of_memorizer(narration: Narration, test: Narration, N: Ints, T: Ints) -> Experiment:
+def of_memorizer(narration: Narration, test: Narration, grid: Grid) -> Experiment:
     """Only the tokens need drawing: what is seen is right, and the rest is half wrong."""
     for_run, tested = theory_of(narration).for_run, theory_of(test).frequencies
-    return lambda run, at: lacking(for_run(run), tested, N[at], T[at]) / 2
+    return lambda run, at: lacking(for_run(run), tested, grid.N[at], grid.T[at]) / 2
 
 
 def of_learner(
-    make: Callable[[int], Learner], narration: Narration, test: Narration, N: Ints, T: Ints
+    make: Callable[[float], Learner], narration: Narration, test: Narration, grid: Grid
 ) -> Experiment:
     """A fresh learner in a fresh world, asked about every fact that it has seen.
 
@@ -59,18 +60,18 @@ def of_learner(
     for_run, tested = theory_of(narration).for_run, theory_of(test).frequencies
 
     def experiment(run: int, at: Ints) -> Floats:
-        k, z = SantaFe(for_run(run), seed=run).sample(int(T[at].max()))
+        k, z = SantaFe(for_run(run), seed=run).sample(int(grid.T[at].max()))
         facts, first = np.unique(k, return_index=True)
         shares = tested.frequency(facts)
         if tested.c is not None:
             shares *= facts < FAR
         errors = np.empty(at.size)
-        for time, here in groups(T[at]):
+        for time, here in groups(grid.T[at]):
             seen = (first < time) & (shares > 0)
             unseen = without_rounding(1 - shares[seen].sum())
             for i in here:
                 # Copies, since a learner may shuffle or overwrite what it is given.
-                learner = _fitted(make(int(N[at[i]])), k[:time].copy(), z[:time].copy())
+                learner = _fitted(make(grid.size_at(at[i])), k[:time].copy(), z[:time].copy())
                 wrong = guesses(learner, facts[seen]) != z[first[seen]]
                 errors[i] = shares[seen][wrong].sum() + unseen / 2
         return errors

@@ -177,3 +177,8 @@ def test_no_types_are_counted_where_n_decides(monkeypatch):
     for hands in None, lambda r: 1 + r % 2:
         rule = sf.Multiperiodic(periods=lambda r: r + 1, hands=hands)
         assert sf.expected_error(rule, 10, 1e18) == pytest.approx(1 / 22)
+
+
+def test_the_largest_n_is_not_infinity():
+    errors = sf.expected_error(CLOCK, [2**63 - 1, math.inf], math.inf)
+    assert_allclose(errors, [2.0**-64, 0])
