@@ -163,8 +163,8 @@ def test_bad_arguments(options, message):
 @pytest.mark.parametrize("c", [0.3, 1, 1.1, 9])
 def test_n_decides_on_either_side_of_its_waiting_time(c):
     clock, N = sf.Multiperiodic(c), np.arange(1, 60)[:, None]
-    T = (clock.waiting_time(N) * np.array([0.5, 1, 2, 30])).astype(np.int64) + [[[-1]], [[0]]]
-    T = np.maximum(T, 0)
+    T = (clock.waiting_time(N) * np.array([0.5, 1, 2, 30])).astype(np.int64)
+    T = np.maximum([T - 1, T], 0)
     known = np.minimum(N, clock.num_types(T))
     assert_allclose(sf.expected_error(clock, N, T), clock.tail_frequency(known + 1) / 2, 1e-15)
 

@@ -233,7 +233,7 @@ def test_c_and_seed_can_be_read():
 
 @pytest.mark.parametrize("narration", [Multiperiodic(9, hands="random"), Tampered(9, burst=2)])
 def test_chunks_of_random_hands_seek_a_bounded_share_of_the_time(monkeypatch, narration):
-    """A window that ends at t visits about t**0.9 levels; 300 windows would visit 1.7 million."""
+    """A window that ends at t visits about t**0.9 levels: 1.7 million for 300 windows."""
     whole, ends, tokens = narration.tokens(30_000), [], random_hands.RandomHands.tokens
 
     def spy(self, n, start):

@@ -17,8 +17,8 @@ from santafe._utils.arrays import INT_MAX, Floats, Ints
 
 _TAIL_ERROR = 1 + 1e-9  # leaves room for the error of a float f_r
 
-# For each c, the last type that occurs within int64, once it has been counted. No bound can tell
-# it from its neighbours, so to refuse the next one would otherwise take the whole count again.
+# For each c, the last type that occurs within int64, once it has been counted. No bound can
+# tell it from its neighbours, so refusing the next would otherwise take the whole count again.
 _LAST_TYPES: dict[Fraction, int] = {}
 
 
