@@ -32,11 +32,11 @@ def main() -> None:
     assert fit.xmin == other.xmin, (fit.xmin, other.xmin)
     assert abs(fit.alpha - alpha) < 1e-3, (fit.alpha, alpha)
 
-    print("| work | against | goal | ratio | CPU seconds |")
-    print("| --- | --- | --- | --- | --- |")
+    print("| work | against | ratio | CPU seconds |")
+    print("| --- | --- | --- | --- |")
     print(
         f"| `power_law`, 1e6 counts, {np.unique(counts).size:,} distinct "
-        f"| `powerlaw` {version('powerlaw')} | 50 × | {theirs / np.median(ours):,.0f} × "
+        f"| `powerlaw` {version('powerlaw')} | {theirs / np.median(ours):,.0f} × "
         f"| {np.median(ours):.3f} and {theirs:.1f} |"
     )
 

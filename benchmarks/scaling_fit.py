@@ -33,8 +33,8 @@ def grid_search(N: Floats, D: Floats, loss: Floats) -> Floats:
         a, b, e, alpha, beta = point
         terms = np.array([a - alpha * x, b - beta * y, np.full(x.size, e)])
         predicted = np.logaddexp.reduce(terms)
-        pulls = np.exp(terms - predicted) * np.clip(predicted - target, -DELTA, DELTA)
-        gradient = np.array([*pulls.sum(axis=1), -pulls[0] @ x, -pulls[1] @ y])
+        gradients = np.exp(terms - predicted) * np.clip(predicted - target, -DELTA, DELTA)
+        gradient = np.array([*gradients.sum(axis=1), -gradients[0] @ x, -gradients[1] @ y])
         return special.huber(DELTA, predicted - target).sum(), gradient
 
     scales, exponents = range(0, 30, 5), np.linspace(0, 2, 5)
@@ -66,11 +66,11 @@ def main() -> None:
     slow, fast = time.process_time() - began, np.median(times)
     assert reached.min() * (1 - 1e-4) < law.objective < reached.min() * (1 + 1e-8)
 
-    print("| work | against | goal | ratio | objective | the grid's |")
-    print("| --- | --- | --- | --- | --- | --- |")
+    print("| work | against | ratio | objective | the grid's |")
+    print("| --- | --- | --- | --- | --- |")
     print(
         f"| Chinchilla's form on {loss.size} runs, {fast:.2f} s "
-        f"| L-BFGS from {reached.size:,} starts, {slow:.0f} s | 100× | {slow / fast:.0f}× "
+        f"| L-BFGS from {reached.size:,} starts, {slow:.0f} s | {slow / fast:.0f}× "
         f"| {law.objective:.10f} | {reached.min():.10f} |"
     )
 

@@ -2,18 +2,21 @@
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
+from typing import cast
 
+from santafe import fit
 from santafe._cli import numbers, output
+from santafe.fit._forms import FORMS
+from santafe.fit._wording import arguments_spelled
 
 SUMMARY = "fit a scaling law to a table of training runs, and say how far to trust it"
 
 
 def configure(parser: ArgumentParser) -> None:
+    *others, last = (f"{name}, {form.formula(['N', 'D'])}" for name, form in FORMS.items())
     parser.epilog = (
-        "The forms are chinchilla, E + A/N^alpha + B/D^beta; kaplan, "
-        "[(N_0/N)^(alpha/beta) + D_0/D]^beta; and maximum, the larger of (N_0/N)^alpha and "
-        "(D_0/D)^beta. Columns with usual names, such as params, tokens and val_loss, are "
-        "found without flags."
+        f"The forms are {'; '.join(others)}; and {last}. Columns with usual names, such as "
+        "params, tokens and val_loss, are found without flags."
     )
     parser.add_argument("table", type=Path, metavar="RUNS", help="a CSV, TSV or xlsx file")
     for flag, meaning in [
@@ -33,7 +36,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--form",
         type=str.lower,
-        choices=["chinchilla", "kaplan", "maximum"],
+        choices=list(FORMS),
         default="chinchilla",
         help="the form of the law (default: chinchilla)",
     )
@@ -63,52 +66,50 @@ def _flops(text: str) -> float:
     return float(budget)
 
 
-def run(args: Namespace) -> None:
-    from santafe import fit
-    from santafe._cli import fit_report, fit_text, fit_warnings
+def _as_flag(name: str, value: str | None) -> str:
+    if value is None:
+        return f"--{name}"
+    return f"--{name} {value if value.isalnum() else repr(value)}"
 
+
+def run(args: Namespace) -> None:
     if args.plot:
         output.figure_format(args.plot)
         if args.plot.exists() and args.plot.samefile(args.table):
             raise ValueError("--plot names the table, and would overwrite it")
-    runs = fit.read_runs(
-        args.table,
-        n=args.n,
-        d=args.d,
-        compute=args.compute,
-        loss=args.loss,
-        where=args.where,
-        sheet=args.sheet,
-    )
-    variables = {name: x for name, x in (("N", runs.N), ("D", runs.D)) if x is not None}
-    if args.only:
-        if args.only not in variables:
-            flag = f"--{args.only.lower()}"
-            raise ValueError(f"--only {args.only} needs a column of {args.only}; give {flag}")
-        variables = {args.only: variables[args.only]}
-    if args.budget and len(variables) < 2:
-        raise ValueError("--budget needs a law of both N and D")
-    law = fit.scaling_law(
-        runs.loss,
-        N=variables.get("N"),
-        D=variables.get("D"),
-        form=args.form,
-        resamples=args.resamples,
-        seed=args.seed,
-    )
-    report = {
-        "runs": runs.loss.size,
-        "columns": runs.columns,
-        "resamples": args.resamples,
-        "seed": args.seed,
-        "warnings": fit_warnings.about(law.alone or law, runs, args.only),
-        **fit_report.describe(law, runs, args.budget),
-    }
+    with arguments_spelled(_as_flag):
+        runs = fit.read_runs(
+            args.table,
+            n=args.n,
+            d=args.d,
+            compute=args.compute,
+            loss=args.loss,
+            where=args.where,
+            sheet=args.sheet,
+        )
+        report = fit.report(
+            runs,
+            form=args.form,
+            only=args.only,
+            budget=args.budget,
+            resamples=args.resamples,
+            seed=args.seed,
+        )
     if args.plot:
-        from santafe import plots
-
-        plots.fit_report(law.alone or law, runs, report["alone"] or report, args.plot)
+        _plot(report, args.plot)
     if args.json:
-        output.print_json(fit_report.finite(report))
+        output.print_json(report.to_dict())
     else:
-        fit_text.show(report)
+        print(report)
+
+
+def _plot(report: fit.FitReport, path: Path) -> None:
+    from matplotlib.figure import Figure
+
+    from santafe import plots
+
+    with output.figure(path) as ax:
+        figure = cast(Figure, ax.figure)
+        figure.clear()
+        figure.set_size_inches(7, 6)
+        plots.fit_report(report, figure)

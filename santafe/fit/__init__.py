@@ -1,12 +1,17 @@
 """Power laws fitted to counts, and scaling laws fitted to training runs."""
 
+# The command's --help reads the list of forms. To keep it quick, modules here write
+# `import scipy`, which loads `scipy.optimize` and the like only at their first use.
+
 from santafe.fit._power_law import PowerLaw, power_law
+from santafe.fit._report import FitReport, report
 from santafe.fit._results import Estimate, HeldOut, Influence
 from santafe.fit._scaling import ScalingFit, scaling_law
 from santafe.fit._table import Runs, read_runs
 
 __all__ = [
     "Estimate",
+    "FitReport",
     "HeldOut",
     "Influence",
     "PowerLaw",
@@ -14,5 +19,6 @@ __all__ = [
     "ScalingFit",
     "power_law",
     "read_runs",
+    "report",
     "scaling_law",
 ]

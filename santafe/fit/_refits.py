@@ -9,13 +9,13 @@ from santafe.fit import _search
 from santafe.fit._forms import Problem
 
 _MOST_LEFT_OUT = 300
-_HELD_OUT = 1 / 5
+_HELD_OUT_SHARE = 1 / 5
 
 
 def bootstrap(problem: Problem, point: Floats, resamples: int, seed: int) -> Floats:
     """A row for each resample of the runs."""
     generator, size = np.random.default_rng(seed), problem.y.size
-    slopes = problem.log_loss(point, problem.x)[1]
+    slopes = problem.slopes(point)
     rank = _rank(slopes)
     refits: list[Floats] = []
     while len(refits) < resamples:
@@ -30,14 +30,16 @@ def _rank(slopes: Floats) -> int:
     return int(np.linalg.matrix_rank(slopes, tol=1e-9))
 
 
-def leave_one_out(problem: Problem, point: Floats, places: list[int]) -> tuple[Ints, Floats]:
+def leave_one_out(
+    problem: Problem, point: Floats, coordinates: list[int]
+) -> tuple[Ints, Floats]:
     """Runs, and for each how these coordinates of the point move without it."""
-    everyone = np.arange(problem.y.size)
-    pulls = np.clip(problem.residuals(point), -_search.DELTA, _search.DELTA)
-    linear = np.linalg.pinv(problem.log_loss(point, problem.x)[1].T)[places] * pulls
-    runs = np.sort(np.argsort(-np.abs(linear).max(axis=0))[:_MOST_LEFT_OUT])
-    refits = [_search.descend(problem.take(everyone != run), point) for run in runs]
-    return runs, (np.array(refits) - point)[:, places]
+    all_runs = np.arange(problem.y.size)
+    huber_slopes = _search.huber_slope(problem.residuals(point))
+    linear_shifts = np.linalg.pinv(problem.slopes(point).T)[coordinates] * huber_slopes
+    runs = np.sort(np.argsort(-np.abs(linear_shifts).max(axis=0))[:_MOST_LEFT_OUT])
+    refits = [_search.descend(problem.take(all_runs != run), point) for run in runs]
+    return runs, (np.array(refits) - point)[:, coordinates]
 
 
 def largest_fifth(problem: Problem) -> tuple[Mask, float]:
@@ -50,5 +52,5 @@ def largest_fifth(problem: Problem) -> tuple[Mask, float]:
     cuts = np.flatnonzero(np.diff(ordered) > 1e-6)
     if not cuts.size:
         raise ValueError("no run is larger than the others, so none can be held out")
-    cut = cuts[np.abs(sizes.size - 1 - cuts - _HELD_OUT * sizes.size).argmin()]
+    cut = cuts[np.abs(sizes.size - 1 - cuts - _HELD_OUT_SHARE * sizes.size).argmin()]
     return sizes > ordered[cut], math.exp(ordered[-1] - ordered[cut])

@@ -1,8 +1,8 @@
 """Scaling laws fitted to training runs."""
 
 import math
+import sys
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,14 +11,16 @@ from santafe._utils import checks
 from santafe._utils.arrays import Floats, shaped
 from santafe.fit import _refits, _search
 from santafe.fit._diagnosis import Diagnosis
-from santafe.fit._forms import EXPONENT, FORMS, Problem
+from santafe.fit._display import Paragraph, Table, as_html
+from santafe.fit._forms import FORMS, Problem
+from santafe.fit._forms.base import EXPONENT_NAMES
 from santafe.fit._results import Estimate, HeldOut, Influence
+
+FLOPS_PER_PARAMETER_AND_TOKEN = 6
 
 _MOST_RUNS = 20_000
 _RESAMPLE_RANGE = 40, 100_000  # with fewer, no resample lies beyond the ends of an interval
 _WIDEST_SPAN = 1e20  # keeps every power within the range of floats
-_FLOPS_PER_PARAMETER_AND_TOKEN = 6
-_NOT_LOGARITHMS = "E", "alpha", "beta"
 
 
 def scaling_law(
@@ -44,79 +46,124 @@ def scaling_law(
 
     Parameters
     ----------
-    loss : array
+    loss : array_like
         One number above 0 for each run, and at most 20,000 runs.
-    N, D : array, optional
+    N, D : array_like, optional
         The parameters and the training tokens of each run. One number serves for all.
     form : str
-        ``"chinchilla"``, ``"kaplan"`` or ``"maximum"``.
+        The name of one of the forms above.
     resamples, seed : int
-        The size and seed of the bootstrap, which is run when an interval is first asked for.
+        The size (40 to 100,000) and seed of the bootstrap, which is run when an interval is
+        first asked for.
+
+    Returns
+    -------
+    ScalingFit
+        The law. Read its ``parameters``, or call :meth:`~ScalingFit.predict`,
+        :meth:`~ScalingFit.intervals`, :meth:`~ScalingFit.optimal_split`,
+        :meth:`~ScalingFit.held_out` or :meth:`~ScalingFit.influential`. To get them all at
+        once, with warnings about the runs, use :func:`report`.
+
+    References
+    ----------
+    Chapter 11 of the book. The objective is that of Hoffmann et al. (2022), "Training
+    Compute-Optimal Large Language Models"; the second form is from Kaplan et al. (2020),
+    "Scaling Laws for Neural Language Models".
 
     Examples
     --------
+    >>> import santafe as sf, numpy as np
     >>> D = np.geomspace(1e3, 1e9, 7)
-    >>> law = scaling_law(2 + 30 / D**0.25, D=D)
-    >>> {name: round(value, 2) for name, value in law.parameters.items()}
-    {'E': 2.0, 'B': 30.0, 'beta': 0.25}
+    >>> sf.fit.scaling_law(2 + 30 / D**0.25, D=D)
+    ScalingFit('chinchilla', E=2, B=30, beta=0.25)
     """
     if not isinstance(form, str) or form not in FORMS:
-        raise ValueError(f"form must be chinchilla, kaplan or maximum, not {form!r}")
+        *others, last = FORMS
+        raise ValueError(f"form must be {', '.join(others)} or {last}, not {form!r}")
     resamples, seed = checks.whole(resamples, "resamples"), checks.whole(seed, "seed")
     if not _RESAMPLE_RANGE[0] <= resamples <= _RESAMPLE_RANGE[1]:
         raise ValueError(f"resamples must lie between 40 and 100,000, not {resamples:,}")
-    losses = _column(loss, "loss")
-    if losses.ndim != 1:
-        raise ValueError("loss must be a list of numbers, one for each run")
-    variables = {name: _column(x, name) for name, x in (("N", N), ("D", D)) if x is not None}
-    if not variables:
-        raise ValueError("give N, D or both")
-    for name, values in variables.items():
-        if values.ndim and values.shape != losses.shape:
-            raise ValueError(f"{name} has {values.size:,} values, and loss has {losses.size:,}")
-        variables[name] = np.broadcast_to(values, losses.shape)
+    losses, variables = aligned(loss, N, D)
+    if losses.size > _MOST_RUNS:
+        raise ValueError(f"these are {losses.size:,} runs, and the most is {_MOST_RUNS:,}")
+    for name, values in ({"loss": losses} | variables).items():
+        if (largest := values.max()) == math.inf:
+            raise ValueError(f"{name} must be finite, not inf")
+        if largest / _WIDEST_SPAN > values.min():
+            raise ValueError(
+                f"{name} runs from {values.min():g} to {largest:g}, and the widest span is "
+                "20 powers of ten"
+            )
     return ScalingFit(form, variables, losses, resamples, seed)
 
 
-def _column(values: ArrayLike, name: str) -> Floats:
-    column = _finite(values, name)
-    if column.ndim > 1 or not column.size:
-        raise ValueError(f"{name} must be a list of numbers, not of shape {column.shape}")
-    if column.size > _MOST_RUNS:
-        raise ValueError(f"these are {column.size:,} runs, and the most is {_MOST_RUNS:,}")
-    if column.max() / _WIDEST_SPAN > column.min():
-        raise ValueError(
-            f"{name} runs from {column.min():g} to {column.max():g}, and the widest span is "
-            "20 powers of ten"
-        )
-    return column
-
-
-def _finite(values: ArrayLike, name: str) -> Floats:
-    if np.isinf(reals := checks.positive(values, name)).any():
-        raise ValueError(f"{name} must be finite, not inf")
-    return reals
+def aligned(
+    loss: ArrayLike, N: ArrayLike | None, D: ArrayLike | None
+) -> tuple[Floats, dict[str, Floats]]:
+    """The losses and the variables that are given, each with one number for each run."""
+    losses = checks.positive(loss, "loss")
+    if losses.ndim != 1 or not losses.size:
+        raise ValueError(f"loss must be a list of numbers, not of shape {losses.shape}")
+    variables = {v: checks.positive(x, v) for v, x in (("N", N), ("D", D)) if x is not None}
+    if not variables:
+        raise ValueError("give N, D or both")
+    for name, values in variables.items():
+        if values.ndim > 1:
+            raise ValueError(f"{name} must be a list of numbers, not of shape {values.shape}")
+        if values.ndim and values.size != losses.size:
+            raise ValueError(f"{name} has {values.size:,} values, and loss has {losses.size:,}")
+    return losses, {name: np.broadcast_to(x, losses.shape) for name, x in variables.items()}
 
 
 class ScalingFit:
-    """A scaling law with its uncertainty, as :func:`scaling_law` returns it."""
+    """A scaling law with its uncertainty. Make one with :func:`scaling_law`.
+
+    Parameters
+    ----------
+    form, loss, resamples, seed : object
+        As for :func:`scaling_law`, which checks them.
+    variables : dict
+        The arrays ``"N"``, ``"D"`` or both.
+
+    Attributes
+    ----------
+    form : str
+        The name of the form that was fitted.
+    parameters : dict
+        The fitted values by name, with nan for those that the runs do not determine.
+    undetermined : dict
+        For each such parameter, the reason.
+    objective : float
+        The summed Huber loss.
+    residuals : numpy.ndarray
+        For each run, the natural logarithm of its loss over the fitted one.
+
+    References
+    ----------
+    Chapter 11 of the book.
+
+    Examples
+    --------
+    >>> import santafe as sf, numpy as np
+    >>> D = np.geomspace(1e3, 1e9, 7)
+    >>> law = sf.fit.scaling_law(2 + 30 / D**0.25, N=1e6, D=D)
+    >>> law.undetermined["alpha"]
+    'the runs have only one model size, and this form needs at least 3'
+    >>> law.alone.formula
+    'E + B/D^beta'
+    """
 
     form: str
-    """The form that was fitted."""
     parameters: dict[str, float]
-    """The fitted values, with nan for those that the runs do not determine."""
     undetermined: dict[str, str]
-    """For each such parameter, the reason."""
     objective: float
-    """The summed Huber loss."""
     residuals: Floats
-    """For each run, the natural logarithm of its loss over the fitted one."""
 
     def __init__(
         self, form: str, variables: dict[str, Floats], loss: Floats, resamples: int, seed: int
     ) -> None:
         self._variables, self._loss, self._bootstrap = variables, loss, (resamples, seed)
-        self._problem = problem = Problem.of(form, variables, loss)
+        self._problem = problem = Problem.of(FORMS[form], variables, loss)
         minima = _search.minima(problem)
         self._point, self._diagnosis = minima[0], Diagnosis(problem, minima)
         self.form, self.undetermined = form, self._diagnosis.reasons
@@ -126,11 +173,28 @@ class ScalingFit:
         self.parameters = dict.fromkeys(problem.printed_names, math.nan)
         for name in self._determined:
             value = fitted[name]
-            self.parameters[name] = float(value if name in _NOT_LOGARITHMS else _exp(value))
+            self.parameters[name] = float(_exp(value) if self._is_scale(name) else value)
 
     def __repr__(self) -> str:
         values = (f"{name}={value:.4g}" for name, value in self.parameters.items())
         return f"ScalingFit({self.form!r}, {', '.join(values)})"
+
+    def _repr_html_(self) -> str:
+        rows = [
+            [name, f"? ({why})" if (why := self.undetermined.get(name)) else f"{value:.4g}"]
+            for name, value in self.parameters.items()
+        ]
+        return as_html([Paragraph(f"L = {self.formula}"), Table(["parameter", "value"], rows)])
+
+    @property
+    def variables(self) -> list[str]:
+        """Those of ``"N"`` and ``"D"`` that were fitted."""
+        return list(self._variables)
+
+    @property
+    def formula(self) -> str:
+        """The law as plain text, in the names of its parameters."""
+        return self._problem.form.formula(self.variables)
 
     @cached_property
     def alone(self) -> "ScalingFit | None":
@@ -144,66 +208,154 @@ class ScalingFit:
         law = ScalingFit(self.form, {name: self._variables[name]}, self._loss, *self._bootstrap)
         return law if law._determined else None
 
-    def predict(self, N: ArrayLike | None = None, D: ArrayLike | None = None) -> Any:
-        """The loss by the law, or nan where it hangs on undetermined parameters.
+    def predict(self, N: ArrayLike | None = None, D: ArrayLike | None = None) -> float | Floats:
+        """The loss by the law.
 
-        Give the variables that were fitted. They broadcast.
+        Parameters
+        ----------
+        N, D : array_like, optional
+            Parameters and tokens. Give the variables that were fitted. They broadcast.
+
+        Returns
+        -------
+        float or numpy.ndarray
+            The loss, or nan where it hangs on undetermined parameters.
+
+        References
+        ----------
+        Chapter 11 of the book.
+
+        Examples
+        --------
+        >>> import santafe as sf, numpy as np
+        >>> D = np.geomspace(1e3, 1e9, 7)
+        >>> round(sf.fit.scaling_law(2 + 30 / D**0.25, D=D).predict(D=1e12), 3)
+        2.03
         """
-        given = {name: _finite(x, name) for name, x in (("N", N), ("D", D)) if x is not None}
+        given = {
+            name: checks.reals(x, name, sys.float_info.max, zero=False)
+            for name, x in (("N", N), ("D", D))
+            if x is not None
+        }
         if given.keys() != self._variables.keys():
             raise ValueError(f"give {' and '.join(self._variables)}, as in the fit")
         shape, problem = checks.common_shape(**given), self._problem
         logs = np.log([np.broadcast_to(x, shape).ravel() for x in given.values()])
+        x = logs - problem.centre[:, None]
         with np.errstate(all="ignore"):
-            log_loss, slopes = problem.log_loss(self._point, logs - problem.centre[:, None])
+            log_loss = problem.form.log_loss(self._point, x)
+            slopes = problem.form.slopes(self._point, x, log_loss)
         if not self._determined:
             log_loss[:] = math.nan
         elif self.undetermined:
             log_loss[self._diagnosis.margins(slopes) > 1] = math.nan
-        return shaped(_exp(log_loss + problem.log_unit), shape)
+        loss: float | Floats = shaped(_exp(log_loss + problem.log_unit), shape)
+        return loss
 
     def intervals(self) -> dict[str, Estimate]:
         """A 95% interval for each parameter that is determined.
 
         The runs are resampled with replacement and fitted again. The interval is the middle
         95% of the results. It takes the form to be right and the runs to be independent.
+
+        Returns
+        -------
+        dict
+            An :class:`Estimate` for each name.
+
+        References
+        ----------
+        Chapter 11 of the book.
+
+        Examples
+        --------
+        >>> import santafe as sf, numpy as np
+        >>> D = np.geomspace(1e3, 1e9, 7)
+        >>> sf.fit.scaling_law(2 + 30 / D**0.25, D=D, resamples=40).intervals()["beta"]
+        Estimate(value=0.25, low=0.25, high=0.25)
         """
         if not self._determined:
             return {}
         values = self._problem.parameters(self._points)
         return {
-            name: self._estimate(values[name], logarithm=name not in _NOT_LOGARITHMS)
+            name: _estimate(values[name], logarithm=self._is_scale(name))
             for name in self._determined
         }
 
     def optimal_split(self, compute: float) -> dict[str, Estimate]:
-        r"""The best use of `compute` = 6 N D floating-point operations, with 95% intervals.
+        r"""The N and D with the least loss for a budget, with 95% intervals.
 
-        The keys are ``N``, ``D``, ``D_per_N``, ``loss`` and ``exponent``. The best N grows as
-        compute to that exponent, which is :math:`\beta/(\alpha+\beta)` in every form.
+        Parameters
+        ----------
+        compute : float
+            The budget :math:`C = 6ND`, in floating-point operations.
+
+        Returns
+        -------
+        dict
+            An :class:`Estimate` of ``N``, ``D``, ``D_per_N``, ``loss`` and ``exponent``. The
+            best N grows as C to that exponent, which is :math:`\beta/(\alpha+\beta)`.
+
+        Raises
+        ------
+        ValueError
+            Unless the runs determine both exponents.
+
+        References
+        ----------
+        Chapters 3 and 11 of the book.
+
+        Examples
+        --------
+        >>> import santafe as sf, numpy as np
+        >>> N, D = np.repeat([1e6, 1e7, 1e8], 3), np.tile([1e8, 1e9, 1e10], 3)
+        >>> law = sf.fit.scaling_law(2 + 1e3 / N**0.5 + 1e4 / D**0.5, N=N, D=D, resamples=40)
+        >>> round(law.optimal_split(6e20)["D_per_N"].value)
+        100
         """
-        if (budget := _finite(compute, "compute")).ndim:
+        if (budget := checks.reals(compute, "compute", sys.float_info.max, zero=False)).ndim:
             raise ValueError("compute must be one number")
         if not {"alpha", "beta"} <= set(self._determined):
             raise ValueError("the runs must determine both alpha and beta to split compute")
         problem, points = self._problem, self._points
-        log_product = math.log(budget) - math.log(_FLOPS_PER_PARAMETER_AND_TOKEN)
+        log_product = math.log(budget) - math.log(FLOPS_PER_PARAMETER_AND_TOKEN)
         splits = np.array([problem.best_split(point, log_product) for point in points])
         with np.errstate(all="ignore"):
-            pairs = zip(points, splits[:, :, None], strict=True)
-            log_loss = np.concatenate([problem.log_loss(*pair)[0] for pair in pairs])
+            log_loss = np.concatenate([*map(problem.form.log_loss, points, splits[:, :, None])])
         log_N, log_D = (splits + problem.centre).T
-        alpha, beta = points[:, 1], points[:, 3]
         return {
-            "N": self._estimate(log_N),
-            "D": self._estimate(log_D),
-            "D_per_N": self._estimate(log_D - log_N),
-            "loss": self._estimate(log_loss + problem.log_unit),
-            "exponent": self._estimate(beta / (alpha + beta), logarithm=False),
+            "N": _estimate(log_N),
+            "D": _estimate(log_D),
+            "D_per_N": _estimate(log_D - log_N),
+            "loss": _estimate(log_loss + problem.log_unit),
+            "exponent": _estimate(problem.form.split_exponent(points), logarithm=False),
         }
 
     def held_out(self) -> HeldOut:
-        """Fit again without the largest fifth of the runs, by N times D, and predict those."""
+        """Fit again without the largest fifth of the runs, by N times D, and predict those.
+
+        Returns
+        -------
+        HeldOut
+            The runs held out, and the errors of their predictions.
+
+        Raises
+        ------
+        ValueError
+            If no run is larger than the rest, or the rest determine no prediction.
+
+        References
+        ----------
+        Chapter 11 of the book.
+
+        Examples
+        --------
+        >>> import santafe as sf, numpy as np
+        >>> D = np.geomspace(1e3, 1e9, 10)
+        >>> check = sf.fit.scaling_law(2 + 30 / D**0.25, D=D).held_out()
+        >>> check.runs.tolist(), check.mean_error < 1e-4
+        ([8, 9], True)
+        """
         held, reach = _refits.largest_fifth(self._problem)
         smaller = {name: x[~held] for name, x in self._variables.items()}
         law = ScalingFit(self.form, smaller, self._loss[~held], *self._bootstrap)
@@ -213,16 +365,38 @@ class ScalingFit:
         return HeldOut(np.flatnonzero(held), predicted / self._loss[held] - 1, reach)
 
     def influential(self, count: int = 5) -> list[Influence]:
-        """The `count` runs whose removal, one at a time, moves an exponent most.
+        """The runs whose removal, one at a time, moves an exponent most.
 
         Of more than 300 runs, only the 300 that a linear estimate favours are tried.
+
+        Parameters
+        ----------
+        count : int
+            The most runs to list.
+
+        Returns
+        -------
+        list
+            An :class:`Influence` for each, the largest first. It is empty if no exponent is
+            determined.
+
+        References
+        ----------
+        Chapter 11 of the book.
+
+        Examples
+        --------
+        >>> import santafe as sf
+        >>> loss, D = [3.02, 1.49, 0.76, 0.37, 0.19], [1e2, 1e3, 1e4, 1e5, 1e6]
+        >>> [each.run for each in sf.fit.scaling_law(loss, D=D, form="kaplan").influential(2)]
+        [4, 0]
         """
         count, names = checks.whole(count, "count", 1), self._problem.names
-        exponents = [name for name in EXPONENT.values() if name in self._determined]
+        exponents = [name for name in EXPONENT_NAMES.values() if name in self._determined]
         if not exponents:
             return []
-        places = [names.index(name) for name in exponents]
-        runs, shifts = _refits.leave_one_out(self._problem, self._point, places)
+        coordinates = [names.index(name) for name in exponents]
+        runs, shifts = _refits.leave_one_out(self._problem, self._point, coordinates)
         order = np.argsort(-np.abs(shifts).max(axis=1), kind="stable")[:count]
         return [
             Influence(int(runs[i]), dict(zip(exponents, shifts[i].tolist(), strict=True)))
@@ -233,21 +407,24 @@ class ScalingFit:
     def _determined(self) -> list[str]:
         return [name for name in self.parameters if name not in self.undetermined]
 
+    def _is_scale(self, name: str) -> bool:
+        """Scales are kept as logarithms until they are reported, since they can overflow."""
+        return name in self._problem.form.scale_names.values()
+
     @cached_property
     def _points(self) -> Floats:
         """The fit, and below it that of each resample."""
         refits = _refits.bootstrap(self._problem, self._point, *self._bootstrap)
         return np.vstack([self._point, refits])
 
-    def _estimate(self, values: Floats, logarithm: bool = True) -> Estimate:
-        # Weibull's places leave 2.5% on each side on average, however few the resamples.
-        value, (low, high) = (
-            values[0],
-            np.quantile(values[1:], [0.025, 0.975], method="weibull"),
-        )
-        # A fit at a corner of the objective can lie outside the middle of its resamples.
-        estimate = np.array([value, min(low, value), max(high, value)])
-        return Estimate(*(_exp(estimate) if logarithm else estimate).tolist())
+
+def _estimate(values: Floats, logarithm: bool = True) -> Estimate:
+    """From a quantity's value in the fit, followed by its values in the resamples."""
+    # Weibull's rule leaves 2.5% on each side on average, however few the resamples.
+    low, high = np.quantile(values[1:], [0.025, 0.975], method="weibull")
+    # A fit at a corner of the objective can lie outside the middle of its resamples.
+    estimate = np.array([values[0], min(low, values[0]), max(high, values[0])])
+    return Estimate(*(_exp(estimate) if logarithm else estimate).tolist())
 
 
 def _exp(values: Floats) -> Floats:

@@ -1,18 +1,16 @@
 """The figure of `santafe fit`: the runs under the law, and what the law leaves unexplained."""
 
-from pathlib import Path
-from typing import cast
-
+import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import LogNorm
 from matplotlib.figure import Figure
 from matplotlib.ticker import AutoLocator, LogFormatter, NullLocator
 
-from santafe._cli import output
-from santafe._cli.fit_report import Report
-from santafe._utils.arrays import Floats
-from santafe.fit import Runs, ScalingFit
+from santafe._utils import checks
+from santafe._utils.arrays import Floats, Ints
+from santafe.fit import FitReport, ScalingFit
+from santafe.plots._style import style
 
 _LABELS = {"N": "parameters $N$", "D": "training tokens $D$"}
 _MOST_CURVES = 7
@@ -20,25 +18,59 @@ _NARROW = 4  # within this factor, logarithmic ticks may label only one or two l
 _POINTS = 200
 
 
-def fit_report(law: ScalingFit, runs: Runs, report: Report, path: Path) -> None:
-    variables = {name: getattr(runs, name) for name in report["variables"]}
-    along = report["variables"][-1]
-    with output.figure(path) as whole:
-        figure = cast(Figure, whole.figure)
-        figure.clear()
-        figure.set_size_inches(7, 6)
-        if report["intervals"]:
-            above, below = figure.subplots(2, sharex=True, height_ratios=[3, 2])
-            _residuals(below, law, variables[along], runs, report)
-        else:
-            above = below = figure.subplots()
-        _runs_and_law(above, law, variables, runs.loss)
-        title = f"L = {report['formula']}"
-        if law.undetermined:
-            title += f"\nundetermined: {', '.join(law.undetermined)}"
-        above.set(title=title, ylabel="loss", xscale="log", yscale="log")
-        _label_losses(above)
-        below.set(xlabel=_LABELS[along])
+def fit_report(report: FitReport, figure: Figure | None = None) -> Figure:
+    """The runs under their fitted law, and below them the residuals.
+
+    This is the figure of ``santafe fit --plot``. Where the runs allow only a law of one
+    variable it shows that one, and where they determine nothing it shows the runs alone.
+
+    Parameters
+    ----------
+    report : santafe.fit.FitReport
+        From :func:`santafe.fit.report`.
+    figure : matplotlib.figure.Figure, optional
+        An empty figure to draw on. By default, a new one in the package's style.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+        The figure. Its first axes hold the law.
+
+    References
+    ----------
+    Chapter 11 of the book.
+
+    Examples
+    --------
+    >>> import santafe as sf, numpy as np
+    >>> D = np.geomspace(1e3, 1e9, 7)
+    >>> report = sf.fit.report(sf.fit.Runs(None, D, 2 + 30 / D**0.25), resamples=40)
+    >>> sf.plots.fit_report(report).axes[0].get_title()
+    'L = E + B/D^beta'
+    """
+    checks.instance(report, FitReport, "report")
+    if figure is None:
+        with style():
+            return fit_report(report, plt.figure(figsize=(7, 6)))
+    checks.instance(figure, Figure, "figure")
+    law, runs, values = report.law.alone or report.law, report.runs, report.to_dict()
+    values = values["alone"] or values
+    variables = {name: getattr(runs, name) for name in law.variables}
+    along = law.variables[-1]
+    if values["intervals"]:
+        above, below = figure.subplots(2, sharex=True, height_ratios=[3, 2])
+        influential = [run["row"] for run in values["influential"]]
+        _residuals(below, law, variables[along], runs.rows, influential)
+    else:
+        above = below = figure.subplots()
+    _runs_and_law(above, law, variables, runs.loss)
+    title = f"L = {law.formula}"
+    if law.undetermined:
+        title += f"\nundetermined: {', '.join(law.undetermined)}"
+    above.set(title=title, ylabel="loss", xscale="log", yscale="log")
+    _label_losses(above)
+    below.set(xlabel=_LABELS[along])
+    return figure
 
 
 def _label_losses(ax: Axes) -> None:
@@ -47,10 +79,10 @@ def _label_losses(ax: Axes) -> None:
         ax.yaxis.set(major_locator=AutoLocator(), minor_locator=NullLocator())
         ax.yaxis.set_major_formatter("{x:g}")
     else:
-        ax.yaxis.set(major_formatter=_Plain(), minor_formatter=_Plain())
+        ax.yaxis.set(major_formatter=_PlainLogFormatter(), minor_formatter=_PlainLogFormatter())
 
 
-class _Plain(LogFormatter):
+class _PlainLogFormatter(LogFormatter):
     """Labels the ticks that LogFormatter would, with 2.5 in place of 2.5e+00."""
 
     def __call__(self, x: float, pos: int | None = None) -> str:
@@ -76,14 +108,15 @@ def _runs_and_law(
         ax.plot(grid, law.predict(size, grid), color=dots.cmap(norm(size)), linewidth=1)
 
 
-def _residuals(ax: Axes, law: ScalingFit, x: Floats, runs: Runs, report: Report) -> None:
+def _residuals(
+    ax: Axes, law: ScalingFit, x: Floats, rows: Ints, influential: list[int]
+) -> None:
     heights = 100 * np.expm1(law.residuals)
     ax.set(ylabel="above the law (%)")
     ax.axhline(0, color="0.6", linewidth=0.8)
     ax.scatter(x, heights, s=10)
-    marked = np.isin(runs.rows, [run["row"] for run in report["influential"]])
+    marked = np.isin(rows, influential)
     if marked.any():
-        rows = ", ".join(map(str, runs.rows[marked]))
-        label = f"most influential: rows {rows}"
+        label = f"most influential: rows {', '.join(map(str, rows[marked]))}"
         ax.plot(x[marked], heights[marked], "oC1", fillstyle="none", markersize=8, label=label)
         ax.legend(loc="lower right", bbox_to_anchor=(1, 0.97), fontsize="small")

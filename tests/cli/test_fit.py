@@ -187,3 +187,17 @@ def test_the_plot_never_replaces_the_table(command):
     before = table.read_bytes()
     assert "overwrite" in command("fit runs.svg --plot ./runs.svg", 1).err
     assert table.read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    ("table", "message"),
+    [
+        ("N,D,`d=`\n1,2,3", "among 'N', 'D', '`d=`'; name it with --loss"),
+        ("x,loss\n1,2", "name them with --n and --d"),
+        ("N,d,tokens,loss\n1,2,3,4", "choose one with --d"),
+        ("N,loss\n1,nan", "leave such runs out with --where 'loss<inf'"),
+    ],
+)
+def test_errors_name_flags_and_leave_headers_alone(command, table, message):
+    Path("runs.csv").write_text(table)
+    assert message in command(FIT, 1).err

@@ -137,7 +137,8 @@ def test_a_rival_law_that_fits_as_well():
     """Were D nearly 20 N, the two terms could change places."""
     N = np.geomspace(1e6, 1e12, 60)
     D = 20 * N * np.tile([0.8, 1.25], 30)
-    problem = Problem.of("chinchilla", {"N": N, "D": D}, noisy(9 / N**0.1 + 3e6 / D**0.9, 0.01))
+    loss = noisy(9 / N**0.1 + 3e6 / D**0.9, 0.01)
+    problem = Problem.of(FORMS["chinchilla"], {"N": N, "D": D}, loss)
     best = _search.minima(problem)[0]
     assert "alpha" not in Diagnosis(problem, [best]).reasons
     swapped = _search.descend(problem, best[[2, 3, 0, 1, 4]])

@@ -7,8 +7,8 @@ import pytest
 from scipy import optimize, special, stats
 
 from santafe.fit import power_law
-from santafe.fit._power_law_tails import Tails
-from santafe.fit._power_law_zeta import draw, mean_log, scaled_zeta, variance_of_log
+from santafe.fit._power_law.tails import Tails
+from santafe.fit._power_law.zeta import draw, mean_log, scaled_zeta, variance_of_log
 
 
 def plain_fit(counts, xmin):

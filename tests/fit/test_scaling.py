@@ -7,7 +7,7 @@ from scipy import optimize, special
 import santafe as sf
 from santafe import fit
 from santafe.fit import _refits, _search
-from santafe.fit._forms import Problem
+from santafe.fit._forms import FORMS, Problem
 
 N, D = (x.ravel() for x in np.meshgrid(np.geomspace(1e7, 1e10, 5), np.geomspace(1e8, 1e12, 6)))
 
@@ -110,13 +110,13 @@ def test_the_objective_and_residuals_are_those_of_the_parameters(form):
     assert law.objective == pytest.approx(special.huber(1e-3, law.residuals).sum())
 
 
-@each_form
+@pytest.mark.parametrize("form", FORMS)
 @pytest.mark.parametrize("variables", [{"N": N, "D": D}, {"D": D}], ids=["both", "one"])
 def test_derivatives(form, variables):
-    problem = Problem.of(form, variables, losses())
+    problem = Problem.of(FORMS[form], variables, losses())
     point = np.random.default_rng(0).uniform(0.1, 0.6, len(problem.names))
-    numeric = optimize.approx_fprime(point, lambda p: problem.log_loss(p, problem.x)[0])
-    assert problem.log_loss(point, problem.x)[1] == pytest.approx(numeric.T, abs=1e-5)
+    numeric = optimize.approx_fprime(point, lambda p: -problem.residuals(p))
+    assert problem.slopes(point) == pytest.approx(numeric.T, abs=1e-5)
 
 
 def test_units_and_order_do_not_matter():
@@ -128,7 +128,7 @@ def test_units_and_order_do_not_matter():
 
 
 def test_refits_from_the_whole_fit_reach_what_a_fresh_search_does():
-    problem = Problem.of("chinchilla", {"N": N, "D": D}, losses(noise=0.01))
+    problem = Problem.of(FORMS["chinchilla"], {"N": N, "D": D}, losses(noise=0.01))
     point = _search.minima(problem)[0]
     for runs in np.random.default_rng(0).integers(N.size, size=(5, N.size)):
         part = problem.take(runs)
@@ -159,7 +159,9 @@ def test_intervals_follow_the_seed():
 
 def test_a_resample_keeps_every_model_size_that_the_form_needs():
     sizes, tokens = np.array([1e7] * 5 + [1e8] * 5 + [1e9]), np.geomspace(1e8, 1e11, 11)
-    problem = Problem.of("chinchilla", {"N": sizes, "D": tokens}, losses(N=sizes, D=tokens))
+    problem = Problem.of(
+        FORMS["chinchilla"], {"N": sizes, "D": tokens}, losses(N=sizes, D=tokens)
+    )
     elsewhere = _search.minima(problem)[0] * 1.1
     refits = _refits.bootstrap(problem, elsewhere, 15, seed=0)
     assert refits[:, 1] == pytest.approx(0.34, rel=0.01)
@@ -245,7 +247,9 @@ def test_bad_questions():
     for ask, message in [
         (lambda: law.predict(N=1e9), "give N and D"),
         (lambda: law.predict([1, 2], [1, 2, 3]), "must broadcast"),
-        (lambda: law.optimal_split(0), "compute must be a number > 0"),
+        (lambda: law.optimal_split(0), "compute must be a number above 0"),
+        (lambda: law.optimal_split(math.inf), "compute must be .* not inf"),
+        (lambda: law.predict(math.inf, 1), "N must be .* not inf"),
         (lambda: law.optimal_split([1, 2]), "one number"),
         (lambda: law.influential(0), "count must be"),
     ]:

@@ -6,7 +6,8 @@ import numpy as np
 import openpyxl
 import pytest
 
-from santafe.fit import _table_sheets, read_runs
+from santafe.fit import read_runs
+from santafe.fit._table import sheets
 
 CLEAN = "N,D,loss\n70000000,1400000000,3.125\n1400000000,28000000000,2.5\n"
 CELLS = [["N", "D", "loss"], [70_000_000, 1.4e9, 3.125], [1.4e9, 28e9, 2.5]]
@@ -31,10 +32,10 @@ def read(tmp_path):
 
 @pytest.fixture
 def workbook(tmp_path):
-    def workbook(**sheets):
+    def workbook(**contents):
         book = openpyxl.Workbook()
         book.remove(book.active)
-        for title, rows in sheets.items():
+        for title, rows in contents.items():
             sheet = book.create_sheet(title)
             for row in rows:
                 sheet.append(row)
@@ -140,11 +141,11 @@ def test_a_column_takes_its_decimal_mark_from_the_table(read):
         ("", "the file is empty"),
         ("N,D,loss\n", "no runs below the header"),
         ("1,2,3\n4,5,6\n", "found no header"),
-        ("N,D,score\n1,2,3\n", "no loss column among 'N', 'D', 'score'.*--loss"),
+        ("N,D,score\n1,2,3\n", "no loss column among 'N', 'D', 'score'.*`loss=`"),
         ("x,loss\n1,2\n", "no model size or tokens"),
         ("FLOPs,loss\n1,2\n", "only with the model size"),
-        ("N,train_loss,val_loss\n1,2,3\n", "'train_loss', 'val_loss'; choose one with --loss"),
-        ("N,d,tokens,loss\n1,2,3,4\n", "'d', 'tokens'; choose one with --d"),
+        ("N,train_loss,val_loss\n1,2,3\n", "'train_loss', 'val_loss'; choose one with `loss=`"),
+        ("N,d,tokens,loss\n1,2,3,4\n", "'d', 'tokens'; choose one with `d=`"),
         ("N,loss,loss\n1,2,3\n", "columns 2 and 3 are both called 'loss'"),
         ("N,c,loss\n100,1,3\n", r"row 2, column 'c'.*C/\(6N\)"),
         ("N,compute (GPU hours),loss\n1,600,3\n", "not in FLOPs"),
@@ -286,12 +287,12 @@ def test_other_formats_are_refused(read):
 
 def test_limits(read, workbook, monkeypatch):
     with pytest.raises(ValueError, match="more than 20 MB"):
-        read(b" " * (_table_sheets.MOST_BYTES + 1))
+        read(b" " * (sheets.MOST_BYTES + 1))
     path = workbook(runs=CELLS)
-    rewrite_sheet(path, b"<sheetData>", b"<sheetData>" + b" " * _table_sheets.MOST_BYTES)
+    rewrite_sheet(path, b"<sheetData>", b"<sheetData>" + b" " * sheets.MOST_BYTES)
     with pytest.raises(ValueError, match="more than 20 MB"):
         read_runs(path)
-    monkeypatch.setattr(_table_sheets, "MOST_ROWS", 3)
+    monkeypatch.setattr(sheets, "MOST_ROWS", 3)
     assert_clean(read(CLEAN))
     with pytest.raises(ValueError, match="more than 3 rows"):
         read(CLEAN + "1,2,3\n")
@@ -300,7 +301,7 @@ def test_limits(read, workbook, monkeypatch):
 @pytest.mark.parametrize("row", ["1,2,", "1,2,NaN", ",2,3", "n/a,2,3"])
 def test_the_filter_that_a_message_suggests_works(read, row):
     text = f"params (M),loss,val loss\n1,2,3\n{row}\n"
-    with pytest.raises(ValueError, match="--where") as caught:
+    with pytest.raises(ValueError, match="`where=") as caught:
         read(text, loss="val loss")
-    where = re.search("--where '(.*)'", str(caught.value))[1]
+    where = re.search("`where='(.*)'`", str(caught.value))[1]
     assert read(text, loss="val loss", where=where).rows.tolist() == [2]

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from santafe.fit._table_headers import MEANINGS, columns, unit
-from santafe.fit._table_numbers import written
+from santafe.fit._table.headers import MEANINGS, assign_roles, header_unit
+from santafe.fit._table.numbers import parse_number
 
 UNNAMED = dict.fromkeys(MEANINGS)
 
@@ -38,8 +38,8 @@ UNNAMED = dict.fromkeys(MEANINGS)
     ],
 )
 def test_numbers(text, value):
-    assert not written(text).ambiguous
-    assert written(text).value() == value
+    assert not parse_number(text).ambiguous
+    assert parse_number(text).value() == value
 
 
 @pytest.mark.parametrize(
@@ -47,13 +47,13 @@ def test_numbers(text, value):
     ["", ".", "nan", "1 2", "1,2,3", "1.2.3", "7x", "8x7B", "~7B", "3.2¹", "5%", "2^10", "1-2"],
 )
 def test_other_text_is_no_number(text):
-    assert written(text) is None
+    assert parse_number(text) is None
 
 
 def test_printed_floats_come_back_exactly():
     for x in (10 ** np.random.default_rng(0).uniform(-20, 25, 300)).tolist():
-        assert written(repr(x)).value() == x
-        assert written(repr(x).replace(".", ",")).value(",") == x
+        assert parse_number(repr(x)).value() == x
+        assert parse_number(repr(x).replace(".", ",")).value(",") == x
 
 
 @pytest.mark.parametrize(
@@ -82,8 +82,8 @@ def test_printed_floats_come_back_exactly():
 )
 def test_headers_and_their_units(header, role, scale):
     others = ["loss", "N"] if role == "compute" else ["loss"]
-    assert columns([header, *others], UNNAMED)[role] == 0
-    assert unit(header, role) == scale
+    assert assign_roles([header, *others], UNNAMED)[role] == 0
+    assert header_unit(header, role) == scale
 
 
 @pytest.mark.parametrize(
@@ -95,4 +95,8 @@ def test_headers_and_their_units(header, role, scale):
     ],
 )
 def test_lookalikes_are_not_taken(header):
-    assert columns([header, "size", "T", "val_loss"], UNNAMED) == {"N": 1, "D": 2, "loss": 3}
+    assert assign_roles([header, "size", "T", "val_loss"], UNNAMED) == {
+        "N": 1,
+        "D": 2,
+        "loss": 3,
+    }

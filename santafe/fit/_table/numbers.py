@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from decimal import Decimal
 from typing import NamedTuple
 
-from santafe.fit._table_sheets import Cell
+from santafe.fit._table.sheets import Cell
 
 MULTIPLES = {
     word: Decimal(10) ** power
@@ -19,8 +19,7 @@ MULTIPLES = {
     for word in words.split()
 }
 
-_LONGEST = 100
-_SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺", "0123456789-+")
+_LONGEST_CELL = 100
 _NUMBER = re.compile(
     r"(?P<sign>[-+]?)(?P<digits>[.,]?\d(?:[\d.,]|[ _'’](?=\d))*)"
     r"(?:e(?P<power>[-+]?\d{1,3}))? ?(?P<multiple>[a-z]*?)"
@@ -28,7 +27,7 @@ _NUMBER = re.compile(
 )
 _POWER_OF_TEN = r"10(?:\^|\*\*)\{?([-+]?\d+)\}?"
 # For each decimal mark: plain digits, or groups of three, or the Indian groups of two.
-_LAYOUTS = {
+_DIGIT_GROUPINGS = {
     mark: re.compile(
         rf"(\d*|[1-9]\d{{0,2}}(?P<gap>[{other} _'’])(?:(?:\d\d(?P=gap))*|(?:\d{{3}}(?P=gap))*)"
         rf"\d{{3}})(?:[{mark}](?P<fraction>\d*))?"
@@ -37,7 +36,7 @@ _LAYOUTS = {
 }
 
 
-class Written(NamedTuple):
+class Number(NamedTuple):
     """A number's value under each decimal mark that fits it, and its own multiple if any."""
 
     readings: dict[str, Decimal]
@@ -52,35 +51,34 @@ class Written(NamedTuple):
         return float(number * (self.multiple or unit))
 
 
-def plain_powers(text: str) -> str:
+def with_e_notation(text: str) -> str:
     """Lower-case text, with 3×10⁹ and 10^9 as 3e9 and 1e9."""
-    text = " ".join(text.lower().replace("−", "-").split())
-    text = re.sub("[⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺]+", lambda m: "^" + m[0].translate(_SUPERSCRIPTS), text)
-    text = unicodedata.normalize("NFKC", text)  # only now, or 10⁹ would become 109
+    text = re.sub("[⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺]+", r"^\g<0>", " ".join(text.lower().split()))
+    text = unicodedata.normalize("NFKC", text).replace("−", "-")  # lowers the marked digits
     text = re.sub(rf"(?<=\d) ?[x×*·] ?{_POWER_OF_TEN}", r"e\1", text)
     return re.sub(rf"(?<![\d.,]){_POWER_OF_TEN}", r"1e\1", text)
 
 
-def written(cell: Cell) -> Written | None:
+def parse_number(cell: Cell) -> Number | None:
     """The number in a cell, if it holds one."""
     if isinstance(cell, float):
-        return Written(dict.fromkeys(_LAYOUTS, Decimal(repr(cell))))
+        return Number(dict.fromkeys(_DIGIT_GROUPINGS, Decimal(repr(cell))))
     # Spreadsheets guard text as '123 or ="123".
     text = re.sub(r"^'|^=\"(.*)\"$", r"\1", cell)
-    parts = _NUMBER.fullmatch(plain_powers(text)) if len(text) <= _LONGEST else None
+    parts = _NUMBER.fullmatch(with_e_notation(text)) if len(text) <= _LONGEST_CELL else None
     if not parts or (parts["multiple"] and parts["multiple"] not in MULTIPLES):
         return None
     readings = {}
-    for mark, layout in _LAYOUTS.items():
+    for mark, grouping in _DIGIT_GROUPINGS.items():
         # Nobody groups the digits in front of an exponent.
-        if (found := layout.fullmatch(parts["digits"])) and not (
+        if (found := grouping.fullmatch(parts["digits"])) and not (
             parts["power"] and found["gap"]
         ):
             whole, fraction = re.sub(r"\D", "", found[1]), found["fraction"] or ""
             readings[mark] = Decimal(f"{parts['sign']}{whole}.{fraction}e{parts['power'] or 0}")
-    return Written(readings, MULTIPLES.get(parts["multiple"])) if readings else None
+    return Number(readings, MULTIPLES.get(parts["multiple"])) if readings else None
 
 
-def decimal_marks(numbers: Iterable[Written]) -> set[str]:
+def decimal_marks(numbers: Iterable[Number]) -> set[str]:
     """The marks that some number needs: 2,5 needs the comma, and 1,234,567 the point."""
     return {mark for x in numbers if len(x.readings) == 1 for mark in x.readings}

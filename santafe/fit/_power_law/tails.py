@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from santafe._utils.arrays import Floats, Ints
-from santafe.fit._power_law_zeta import likeliest, scaled_zeta, weight
+from santafe.fit._power_law.zeta import likeliest_alpha, scaled_zeta, weight
 
 _BLOCK = 2**16
 
@@ -18,20 +18,23 @@ class Tail(NamedTuple):
 
 
 class Tails:
-    """The power law fitted from each distinct value but the largest, or from `xmin` alone."""
+    """The power law fitted from each distinct value but the largest, or from `xmin` alone.
 
-    def __init__(self, values: Floats, times: Floats, xmin: float | None) -> None:
+    `repeats` says how often each of the sorted `values` occurs.
+    """
+
+    def __init__(self, values: Floats, repeats: Floats, xmin: float | None) -> None:
         if xmin is not None:
             above = values > xmin
-            at_xmin = times[values == xmin].sum()
-            values, times = np.append(xmin, values[above]), np.append(at_xmin, times[above])
-        self.values, self.times = values, times
-        self.sizes = np.cumsum(times[::-1])[::-1]
+            at_xmin = repeats[values == xmin].sum()
+            values, repeats = np.append(xmin, values[above]), np.append(at_xmin, repeats[above])
+        self.values, self.repeats = values, repeats
+        self.sizes = np.cumsum(repeats[::-1])[::-1]
         # The sum of ln(x/xmin) over a tail, gathered gap by gap so that nothing cancels.
         gaps = self.sizes[1:] * np.log1p(np.diff(values) / values[:-1])
         mean_logs = np.cumsum(gaps[::-1])[::-1] / self.sizes[:-1]
         starts = slice(values.size - 1 if xmin is None else 1)
-        self.alphas = likeliest(values[starts], mean_logs[starts])
+        self.alphas = likeliest_alpha(values[starts], mean_logs[starts])
         self.totals = scaled_zeta(self.alphas, values[starts])
 
     def _gaps(self, start: Ints | int, at: Ints) -> Floats:
@@ -39,7 +42,7 @@ class Tails:
         alpha, x, size = self.alphas[start], self.values[at], self.sizes[start]
         chance = weight(alpha, self.values[start], x) / self.totals[start]
         before = chance * scaled_zeta(alpha, x) - self.sizes[at] / size
-        after = before - chance + self.times[at] / size
+        after = before - chance + self.repeats[at] / size
         return np.asarray(np.maximum(np.abs(before), np.abs(after)))
 
     def distance(self, start: int) -> float:
@@ -61,8 +64,8 @@ class Tails:
         best = self.distance(0), 0
         while starts.size > 1 and probes < self.values.size:
             bounds = self._lower_bounds(starts, probes)
-            hopeful = int(starts[bounds.argmin()])
-            best = min(best, (self.distance(hopeful), hopeful))
+            most_promising = int(starts[bounds.argmin()])
+            best = min(best, (self.distance(most_promising), most_promising))
             starts, probes = starts[bounds <= best[0]], 4 * probes
         distance, start = min([best, *((self.distance(i), i) for i in starts.tolist())])
         xmin, alpha = float(self.values[start]), float(self.alphas[start])

@@ -5,9 +5,10 @@ import re
 from decimal import Decimal
 from functools import cached_property
 
-from santafe.fit._table_headers import unit
-from santafe.fit._table_numbers import Written, decimal_marks, written
-from santafe.fit._table_sheets import UNCALCULATED, Cell, Row, quoted
+from santafe.fit._table.headers import header_unit
+from santafe.fit._table.numbers import Number, decimal_marks, parse_number
+from santafe.fit._table.sheets import UNCALCULATED, Cell, Row, quoted
+from santafe.fit._wording import argument
 
 _MISSING = re.compile(
     r"|[-+]?(nan|inf|infinity)|#?n/?a|null|none|diverged|[-–—]", re.IGNORECASE
@@ -15,7 +16,7 @@ _MISSING = re.compile(
 _DATE = re.compile(r"\d{4}-\d\d-\d\d\b.*")
 
 
-def missing(cell: Cell) -> bool:
+def is_missing(cell: Cell) -> bool:
     """Whether a cell says that there is no value."""
     return isinstance(cell, str) and bool(_MISSING.fullmatch(cell))
 
@@ -25,7 +26,7 @@ class Column:
 
     def __init__(self, header: str, index: int, rows: list[Row], role: str | None) -> None:
         self.header, self.index, self.role = header, index, role
-        self.numbers = {row.number: written(row.cell(index)) for row in rows}
+        self.numbers = {row.number: parse_number(row.cell(index)) for row in rows}
         self.marks = self.marks_in(rows)
 
     def marks_in(self, rows: list[Row]) -> set[str]:
@@ -39,7 +40,7 @@ class Column:
     @cached_property
     def unit(self) -> Decimal:
         # In "Tokens (T)" the letter may be a symbol: no run has had 1,000 trillion tokens.
-        scale = unit(self.header, self.role)
+        scale = header_unit(self.header, self.role)
         is_symbol = self.role == "D" and re.search(r"\bT\b", self.header) and scale == 10**12
         bare = (x for x in self.numbers.values() if x and not x.multiple)
         if is_symbol and any(min(x.readings.values()) >= 1000 for x in bare):
@@ -49,7 +50,7 @@ class Column:
     def fault(self, row: Row, cause: str) -> ValueError:
         return ValueError(f"row {row.number}, column {quoted(self.header)}: {cause}")
 
-    def _mark(self, number: Written, row: Row) -> str:
+    def _mark(self, number: Number, row: Row) -> str:
         if not number.ambiguous:
             return "."
         small, large = sorted(number.readings.values(), key=abs)
@@ -73,10 +74,10 @@ class Column:
             cause = (
                 "a formula with no stored result; open the file in a spreadsheet and save it"
             )
-        elif missing(cell):
+        elif is_missing(cell):
             cause = f"{quoted(cell)} is not a finite number" if cell else "the cell is empty"
             remedy = self.header + ("<inf" if self.role == "loss" else f"!={cell}")
-            cause += f"; fill it in, or leave such runs out with --where {remedy!r}"
+            cause += f"; fill it in, or leave such runs out with {argument('where', remedy)}"
         elif _DATE.fullmatch(str(cell)):
             cause = f"{quoted(cell)} is a date; the spreadsheet may have converted a number"
         else:

@@ -1,24 +1,21 @@
-"""All that `santafe fit` has to say about a law, as plain values."""
+"""The findings about one law, under the keys of the JSON."""
 
 import math
 from typing import Any
 
 import numpy as np
 
-from santafe.fit import Runs, ScalingFit
+from santafe.fit._scaling import FLOPS_PER_PARAMETER_AND_TOKEN, ScalingFit
+from santafe.fit._table import Runs
 
-Report = dict[str, Any]
-
-_TERMS = {"N": "A/N^alpha", "D": "B/D^beta"}
-_POWERS = {"N": "(N_0/N)^alpha", "D": "(D_0/D)^beta"}
+Findings = dict[str, Any]
 
 
-def describe(law: ScalingFit, runs: Runs, budgets: list[float] | None = None) -> Report:
-    variables = [v for v, name in (("N", "alpha"), ("D", "beta")) if name in law.parameters]
+def describe(law: ScalingFit, runs: Runs, budgets: list[float]) -> Findings:
     return {
         "form": law.form,
-        "variables": variables,
-        "formula": _formula(law.form, variables),
+        "variables": law.variables,
+        "formula": law.formula,
         "parameters": law.parameters,
         "intervals": {name: [x.low, x.high] for name, x in law.intervals().items()},
         "undetermined": law.undetermined,
@@ -34,40 +31,31 @@ def describe(law: ScalingFit, runs: Runs, budgets: list[float] | None = None) ->
             }
             for each in law.influential()
         ],
-        "alone": describe(law.alone, runs) if law.alone else None,
+        "alone": describe(law.alone, runs, []) if law.alone else None,
     }
 
 
-def finite(value: Any) -> Any:
-    """The same, with None for the nan and inf that JSON lacks."""
+def for_json(value: Any) -> Any:
+    """A copy, with None for the nan and inf that JSON lacks."""
     if isinstance(value, dict):
-        return {key: finite(x) for key, x in value.items()}
+        return {key: for_json(x) for key, x in value.items()}
     if isinstance(value, list):
-        return [finite(x) for x in value]
+        return [for_json(x) for x in value]
     return None if isinstance(value, float) and not math.isfinite(value) else value
 
 
-def _formula(form: str, variables: list[str]) -> str:
-    if form == "chinchilla":
-        return " + ".join(["E", *map(_TERMS.__getitem__, variables)])
-    if len(variables) == 1:
-        return _POWERS[variables[0]]
-    if form == "kaplan":
-        return "[(N_0/N)^(alpha/beta) + D_0/D]^beta"
-    return f"max({', '.join(_POWERS.values())})"
-
-
-def _splits(law: ScalingFit, runs: Runs, budgets: list[float] | None) -> list[Report]:
+def _splits(law: ScalingFit, runs: Runs, budgets: list[float]) -> list[Findings]:
     if runs.N is None or runs.D is None or not {"alpha", "beta"} <= law.intervals().keys():
         return []
-    largest = max(6 * N * D for N, D in zip(runs.N.tolist(), runs.D.tolist(), strict=True))
+    sizes = zip(runs.N.tolist(), runs.D.tolist(), strict=True)
+    largest = max(FLOPS_PER_PARAMETER_AND_TOKEN * N * D for N, D in sizes)
     return [
         {"compute": budget} | {k: x._asdict() for k, x in law.optimal_split(budget).items()}
         for budget in budgets or [largest]
     ]
 
 
-def _held_out(law: ScalingFit, runs: Runs) -> Report:
+def _held_out(law: ScalingFit, runs: Runs) -> Findings:
     try:
         check = law.held_out()
     except ValueError as reason:

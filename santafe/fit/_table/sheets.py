@@ -7,14 +7,16 @@ import warnings
 import zipfile
 from collections.abc import Iterable, Iterator
 from contextlib import closing
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
 MOST_BYTES = 20 * 10**6
 MOST_ROWS = 100_000
-UNCALCULATED = "=…"
+UNCALCULATED = "=…"  # stands for a formula with no stored result
 
+_TOP_ROWS = 100
 _DELIMITERS = ",;\t|"
 _WORKBOOKS = {".xlsx", ".xlsm"}
 _OTHER_FORMATS = {".xls", ".xlsb", ".ods", ".numbers", ".parquet", ".json", ".gz", ".zip"}
@@ -31,6 +33,10 @@ class Row(NamedTuple):
     def cell(self, column: int) -> Cell:
         return self.cells[column] if column < len(self.cells) else ""
 
+    @property
+    def texts(self) -> list[str]:
+        return [cell if isinstance(cell, str) else quoted(cell) for cell in self.cells]
+
 
 def _filled(rows: Iterable[Row]) -> Iterator[Row]:
     filled = (row for row in rows if any(cell != "" for cell in row.cells))
@@ -39,46 +45,37 @@ def _filled(rows: Iterable[Row]) -> Iterator[Row]:
         raise ValueError(f"the table has more than {MOST_ROWS:,} rows")
 
 
-class Delimited(NamedTuple):
-    """Text, as it reads with one delimiter."""
+class Sheet(NamedTuple):
+    """A worksheet, which has a name, or a text as it reads with one delimiter."""
 
-    lines: list[str]
-    delimiter: str
-
-    def rows(self, *, strict: bool) -> Iterator[Row]:
-        """With `strict`, refuse a quotation mark that swallows rows."""
-        return _filled(self._records(strict))
-
-    def _records(self, strict: bool) -> Iterator[Row]:
-        reader = csv.reader(self.lines, delimiter=self.delimiter, skipinitialspace=True)
-        done = 0
-        try:
-            for record in reader:
-                if strict and reader.line_num > done + 1:
-                    self._check_quotes(self.lines[done : reader.line_num], len(record))
-                yield Row(done + 1, [cell.strip() for cell in record])
-                done = reader.line_num
-        except csv.Error as error:
-            if strict:
-                raise ValueError(
-                    f"row {done + 1} seems to have a stray quotation mark ({error})"
-                ) from None
-
-    def _check_quotes(self, lines: list[str], width: int) -> None:
-        next(csv.reader(lines, delimiter=self.delimiter, skipinitialspace=True, strict=True))
-        if all(line.count(self.delimiter) >= max(width - 1, 1) for line in lines):
-            raise csv.Error("one cell takes in the rows below it")
+    top: list[Row]  # where the header may be
+    rows: Iterator[Row]  # all of them, with faults raised only if this sheet is the one read
+    name: str | None = None
+    delimiter: str | None = None
 
 
-class Worksheet(NamedTuple):
-    name: str
-    content: list[Row]
+def _text_rows(lines: list[str], delimiter: str, *, strict: bool) -> Iterator[Row]:
+    """With `strict`, refuse a quotation mark that swallows rows."""
+    split = partial(csv.reader, delimiter=delimiter, skipinitialspace=True)
+    reader, done = split(lines), 0
+    try:
+        for record in reader:
+            if strict and len(spanned := lines[done : reader.line_num]) > 1:
+                next(split(spanned, strict=True))
+                if all(line.count(delimiter) >= max(len(record) - 1, 1) for line in spanned):
+                    raise csv.Error("one cell takes in the rows below it")
+            yield Row(done + 1, [cell.strip() for cell in record])
+            done = reader.line_num
+    except csv.Error as error:
+        if strict:
+            raise ValueError(
+                f"row {done + 1} seems to have a stray quotation mark ({error})"
+            ) from None
 
-    def rows(self, *, strict: bool) -> Iterator[Row]:
-        return iter(self.content)
 
-
-Sheet = Delimited | Worksheet
+def _text_sheet(lines: list[str], delimiter: str) -> Sheet:
+    top = islice(_filled(_text_rows(lines, delimiter, strict=False)), _TOP_ROWS)
+    return Sheet(list(top), _filled(_text_rows(lines, delimiter, strict=True)), None, delimiter)
 
 
 def _text_sheets(data: bytes) -> list[Sheet]:
@@ -93,7 +90,7 @@ def _text_sheets(data: bytes) -> list[Sheet]:
         raise ValueError("this is not UTF-8 text; save the table as 'CSV UTF-8' or as .xlsx")
     lines = io.StringIO(text, newline=None).readlines()
     declared = re.match(r'"?sep=([^"\r\n])', text, re.IGNORECASE)
-    return [Delimited(lines, mark) for mark in (declared[1] if declared else _DELIMITERS)]
+    return [_text_sheet(lines, mark) for mark in (declared[1] if declared else _DELIMITERS)]
 
 
 def _workbook_cell(value: Any, formula: Any) -> Cell:
@@ -103,7 +100,7 @@ def _workbook_cell(value: Any, formula: Any) -> Cell:
     return float(value.value) if type(value.value) in (int, float) else str(value.value).strip()
 
 
-def _worksheet(values: Any, formulas: Any) -> Worksheet:
+def _worksheet(values: Any, formulas: Any) -> Sheet:
     # Some programs record a wrong size, which would hide rows.
     values.reset_dimensions()
     formulas.reset_dimensions()
@@ -111,7 +108,8 @@ def _worksheet(values: Any, formulas: Any) -> Worksheet:
         Row(number, list(map(_workbook_cell, *pair)))
         for number, pair in enumerate(zip(values.rows, formulas.rows, strict=True), 1)
     )
-    return Worksheet(values.title, list(_filled(rows)))
+    content = list(_filled(rows))
+    return Sheet(content[:_TOP_ROWS], iter(content), values.title)
 
 
 def _workbook_sheets(data: bytes, name: str | None) -> list[Sheet]:
@@ -150,7 +148,7 @@ def quoted(cell: Cell) -> str:
     return repr(cell if len(cell) <= 60 else cell[:59] + "…")
 
 
-def sheets(path: Path, name: str | None) -> list[Sheet]:
+def read_sheets(path: Path, name: str | None) -> list[Sheet]:
     """The worksheets of a workbook, or the ways to split a text file."""
     suffix = path.suffix.lower()
     if suffix in _OTHER_FORMATS:

@@ -7,11 +7,11 @@ from collections.abc import Callable
 from decimal import Decimal
 from typing import Any, NamedTuple
 
-from santafe.fit._table_columns import Column, missing
-from santafe.fit._table_numbers import written
-from santafe.fit._table_sheets import UNCALCULATED, Row
+from santafe.fit._table.columns import Column, is_missing
+from santafe.fit._table.numbers import parse_number
+from santafe.fit._table.sheets import UNCALCULATED, Row
 
-Test = Callable[[Row], bool]
+RowTest = Callable[[Row], bool]
 
 _ORDERS = {"<=": operator.le, ">=": operator.ge, "<": operator.lt, ">": operator.gt}
 _RELATIONS: dict[str, Callable[[Any, Any], bool]]
@@ -36,7 +36,7 @@ class Filter(NamedTuple):
         if not (parts := _FILTER.fullmatch(text)):
             raise ValueError(f"a filter looks like kept=1, name!=x or N>=70M, not {text!r}")
         self = cls(_unquoted(parts[1]), parts[2], _unquoted(parts[3]))
-        if (number := written(self.value)) and "," in self.value and number.ambiguous:
+        if (number := parse_number(self.value)) and "," in self.value and number.ambiguous:
             raise ValueError(f"the comma in the filter {text!r} is ambiguous; leave it out")
         if self.relation in _ORDERS and self.number() is None:
             raise ValueError(f"the filter {text!r} needs one number after {self.relation}")
@@ -45,16 +45,16 @@ class Filter(NamedTuple):
     def number(self, unit: Decimal = Decimal(1)) -> float | None:
         if self.relation in _ORDERS and self.value.lower() == "inf":
             return math.inf
-        number = written(self.value)
+        number = parse_number(self.value)
         return number.value(unit=unit) if number else _TRUTHS.get(self.value.casefold())
 
-    def of_values(self, value: Callable[[Row], float]) -> Test:
+    def test_of_values(self, value: Callable[[Row], float]) -> RowTest:
         """The filter on a quantity that is no column."""
         if (bound := self.number()) is None:
             raise ValueError(f"the filter on {self.name} needs a number, not {self.value!r}")
         return lambda row: _RELATIONS[self.relation](value(row), bound)
 
-    def of_column(self, column: Column, *, in_its_unit: bool) -> Test:
+    def test_of_column(self, column: Column, *, in_its_unit: bool) -> RowTest:
         bound = self.number(column.unit) if in_its_unit else self.number()
         holds = _RELATIONS[self.relation]
 
@@ -63,8 +63,8 @@ class Filter(NamedTuple):
             is_size = column.role not in (None, "loss")
             if self.relation in _ORDERS:
                 # A run of unknown size is a fault, whereas one without a loss has failed.
-                return (is_size or not missing(cell)) and holds(column.value(row), bound)
-            is_number = column.numbers[row.number] or (is_size and not missing(cell))
+                return (is_size or not is_missing(cell)) and holds(column.value(row), bound)
+            is_number = column.numbers[row.number] or (is_size and not is_missing(cell))
             if cell == UNCALCULATED or (bound is not None and is_number):
                 return holds(column.value(row), bound)
             text = str(cell).casefold()
@@ -75,7 +75,7 @@ class Filter(NamedTuple):
         return test
 
 
-def passes(row: Row, tests: list[Test]) -> bool:
+def passes(row: Row, tests: list[RowTest]) -> bool:
     """A row that one filter turns down need not be readable to the others."""
     faults = []
     for test in tests:
