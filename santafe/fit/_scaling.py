@@ -84,8 +84,6 @@ def scaling_law(
     if not _RESAMPLE_RANGE[0] <= resamples <= _RESAMPLE_RANGE[1]:
         raise ValueError(f"resamples must lie between 40 and 100,000, not {resamples:,}")
     losses, variables = aligned(loss, N, D)
-    if losses.size > _MOST_RUNS:
-        raise ValueError(f"these are {losses.size:,} runs, and the most is {_MOST_RUNS:,}")
     for name, values in ({"loss": losses} | variables).items():
         if (largest := values.max()) == math.inf:
             raise ValueError(f"{name} must be finite, not inf")
@@ -104,6 +102,8 @@ def aligned(
     losses = checks.positive(loss, "loss")
     if losses.ndim != 1 or not losses.size:
         raise ValueError(f"loss must be a list of numbers, not of shape {losses.shape}")
+    if losses.size > _MOST_RUNS:
+        raise ValueError(f"these are {losses.size:,} runs, and the most is {_MOST_RUNS:,}")
     variables = {v: checks.positive(x, v) for v, x in (("N", N), ("D", D)) if x is not None}
     if not variables:
         raise ValueError("give N, D or both")

@@ -22,6 +22,7 @@ def write(settings=GRID, header="params,tokens,val_loss", noise=0.0):
     return np.transpose(runs)
 
 
+@pytest.mark.slow
 def test_json_is_the_library_s_answer(command):
     N, D, loss = write(noise=0.003)
     report = json.loads(command(f"{FIT} --seed 3 --json --budget 1e21 --budget 1e24").out)
@@ -52,6 +53,7 @@ def test_the_tables(command):
     assert "Held out: the largest 3 runs, up to 100.0 times" in printed
 
 
+@pytest.mark.slow
 def test_flags_choose_the_columns_rows_and_form(command):
     write(header="width,steps,score")
     flags = "--n width --d steps --loss score --where width>=100M --form kaplan --json"
@@ -61,6 +63,7 @@ def test_flags_choose_the_columns_rows_and_form(command):
     assert list(report["parameters"]) == ["N_0", "D_0", "alpha", "beta"]
 
 
+@pytest.mark.slow
 def test_compute_in_place_of_tokens(command):
     rows = [f"{N},{6 * N * D},{loss}" for N, D, loss in write().T]
     Path("runs.csv").write_text("\n".join(["N,bill,loss", *rows]))
@@ -68,6 +71,7 @@ def test_compute_in_place_of_tokens(command):
     assert report["parameters"] == pytest.approx(TRUTH, rel=1e-4)
 
 
+@pytest.mark.slow
 def test_one_model_size_with_several_seeds(command):
     write([(1e8, 10**power) for power in range(8, 13)] * 3, "N,T,loss", noise=0.001)
     printed = command(f"{FIT} --plot one.png").out
@@ -85,6 +89,7 @@ def test_one_model_size_with_several_seeds(command):
     assert only["parameters"] == report["alone"]["parameters"]
 
 
+@pytest.mark.slow
 def test_too_few_runs_print_no_number(command):
     write(GRID[3:7])
     printed = command(f"{FIT} --plot few.svg").out
@@ -95,6 +100,7 @@ def test_too_few_runs_print_no_number(command):
     assert report["intervals"] == {}
 
 
+@pytest.mark.slow
 def test_two_model_sizes_print_what_is_known(command):
     write(GRID[:8])
     lines = [line.split()[:2] for line in command(f"{FIT} --plot two.pdf").out.splitlines()]
@@ -103,6 +109,7 @@ def test_two_model_sizes_print_what_is_known(command):
     assert ["No", "split"] in lines
 
 
+@pytest.mark.slow
 def test_headers_reach_neither_the_figure_nor_the_terminal_as_code(command):
     write(header="N,D,$\\bad{\x1b[31m损失$")
     printed = command(f"{FIT} --loss '$\\bad{{\x1b[31m损失$' --plot fit.png")
@@ -110,6 +117,7 @@ def test_headers_reach_neither_the_figure_nor_the_terminal_as_code(command):
     assert Path("fit.png").read_bytes().startswith(b"\x89PNG")
 
 
+@pytest.mark.slow
 def test_labels_that_look_like_formulas_stay_text(command):
     write(header="=1+1,$x^$,@SUM(A1)")
     flags = "--n '=1+1' --d '$x^$' --loss '@SUM(A1)' --plot fit.svg --json"
@@ -122,11 +130,13 @@ def warnings(command, flags=""):
     return json.loads(command(f"{FIT} --json {flags}").out)["warnings"]
 
 
+@pytest.mark.slow
 def test_sound_runs_get_no_warning(command):
     write(noise=0.01)
     assert warnings(command) == []
 
 
+@pytest.mark.slow
 def test_a_variable_that_was_not_read_is_pointed_out(command):
     write(header="params,tokns,loss")
     assert "Warning: no column of tokens was found" in command(FIT).out
@@ -136,6 +146,7 @@ def test_a_variable_that_was_not_read_is_pointed_out(command):
     assert warnings(command, "--only N") == warnings(command, "--d tokns --only N") == []
 
 
+@pytest.mark.slow
 def test_a_diverged_run_is_named_and_kept(command):
     write(noise=0.003)
     with Path("runs.csv").open("a") as table:
@@ -146,6 +157,7 @@ def test_a_diverged_run_is_named_and_kept(command):
     assert report["runs"] == 17
 
 
+@pytest.mark.slow
 def test_copied_rows_are_named(command):
     write([*GRID, GRID[0], GRID[5]])
     (warning,) = warnings(command)
@@ -192,7 +204,7 @@ def test_the_plot_never_replaces_the_table(command):
 @pytest.mark.parametrize(
     ("table", "message"),
     [
-        ("N,D,`d=`\n1,2,3", "among 'N', 'D', '`d=`'; name it with --loss"),
+        ("N,D,`sheet=`\n1,2,3", "among 'N', 'D', '`sheet=`'; name it with --loss"),
         ("x,loss\n1,2", "name them with --n and --d"),
         ("N,d,tokens,loss\n1,2,3,4", "choose one with --d"),
         ("N,loss\n1,nan", "leave such runs out with --where 'loss<inf'"),

@@ -81,6 +81,7 @@ def test_one_model_size_in_the_maximum_form_keeps_its_plateau_out_of_beta():
     assert law.alone is None
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("form", FORMS)
 @pytest.mark.parametrize(("power", "wording"), [(1, "to N,"), (0.74, "to N^0.74,")])
 def test_tokens_in_step_with_size(form, power, wording):
@@ -92,6 +93,7 @@ def test_tokens_in_step_with_size(form, power, wording):
     assert law.alone.predict(N) == pytest.approx(1.7 + 400 / N**0.34 + 410 / D**0.28, rel=0.25)
 
 
+@pytest.mark.slow
 def test_tokens_nearly_in_step_with_size():
     N = np.geomspace(1e7, 1e10, 20)
     law = fitted(N, 20 * N * np.tile([0.9, 1.1], 10), noise=0.02)
@@ -147,6 +149,7 @@ def test_a_rival_law_that_fits_as_well():
     assert "equally well" in Diagnosis(problem, [swapped, best]).reasons["alpha"]
 
 
+@pytest.mark.slow
 def test_why_no_run_can_be_held_out():
     with pytest.raises(ValueError, match="no run is larger"):
         fitted(np.geomspace(1e7, 1e10, 9), 1e18 / np.geomspace(1e7, 1e10, 9)).held_out()

@@ -46,7 +46,8 @@ def test_a_new_form_is_fitted_split_and_diagnosed():
     sizes = np.geomspace(1e5, 1e10, 100_001)
     best = sizes[hypotenuse(sizes, 1e17 / sizes).argmin()]
     assert law.optimal_split(6e17)["N"].value == pytest.approx(best, rel=1e-3)
-    one_size = fit.scaling_law(hypotenuse(1e5, D), N=1e5, D=D, form="hypotenuse")
+    tokens = np.geomspace(1e4, 1e9, 8)
+    one_size = fit.scaling_law(hypotenuse(1e5, tokens), N=1e5, D=tokens, form="hypotenuse")
     assert "only one model size" in one_size.undetermined["N_0"]
 
 

@@ -24,6 +24,7 @@ def plain_fit(counts, xmin):
     return alpha, np.abs(law - np.searchsorted(tail, x, side="right") / tail.size).max()
 
 
+@pytest.mark.slow
 def test_moby_dick():
     """Clauset, Shalizi and Newman (2009) give xmin 7, alpha 1.95(2) and a tail of 2,958."""
     words = distribution("powerlaw").locate_file("powerlaw/reference_data/words.txt")
@@ -91,6 +92,7 @@ def test_a_law_too_steep_for_scipys_zeta():
     assert fit.alpha == pytest.approx(1e12 * np.log(1001), rel=1e-9)
 
 
+@pytest.mark.slow
 def test_the_standard_error_is_the_spread_of_the_estimate():
     rng = np.random.default_rng(0)
     fits = [power_law(rng.zipf(3, 3000), xmin=1) for _ in range(300)]
@@ -108,6 +110,7 @@ def test_draws_follow_the_law(alpha, q):
         assert abs(times[values >= x].sum() - n * p) <= 4 * np.sqrt(n * p * (1 - p))
 
 
+@pytest.mark.slow
 def test_p_values_are_uniform_for_a_true_power_law():
     rng = np.random.default_rng(0)
     p = [power_law(rng.zipf(2, 300), bootstrap=19, seed=i).p_value for i in range(60)]
@@ -120,6 +123,7 @@ def test_the_bootstrap_rejects_a_geometric_law():
     assert power_law(counts, xmin=5, bootstrap=99).p_value == 0.01
 
 
+@pytest.mark.slow
 def test_the_bootstrap_is_seeded_and_optional():
     counts = [1, 1, 1, 2, 2, 3, 7]
     p = [power_law(counts, bootstrap=30, seed=seed).p_value for seed in (0, 0, 1, 2, 3)]

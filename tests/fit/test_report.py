@@ -33,6 +33,7 @@ def report(table):
     return fit.report(runs, budget=[1e21, 1e24], resamples=40, seed=3)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("as_json", [False, True])
 def test_the_command_prints_the_report(table, report, capsys, as_json):
     flags = f"--loss {HOSTILE} --budget 1e21 --budget 1e24 --resamples 40 --seed 3".split()

@@ -66,6 +66,7 @@ def test_one_variable(form, variable, expected):
     assert law.predict(**{variable: [[1e4]]}) == pytest.approx(np.ones((1, 1)), rel=1e-5)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("c", [0.5, 1, 3])
 def test_the_maximum_form_finds_the_law_of_the_clock(c):
     clock = sf.Multiperiodic(c)
@@ -77,6 +78,7 @@ def test_the_maximum_form_finds_the_law_of_the_clock(c):
     assert law.parameters["beta"] == pytest.approx(known.gamma_T, rel=0.01)
 
 
+@pytest.mark.slow
 @each_form
 @pytest.mark.parametrize("source", FORMULAS)
 def test_no_plain_search_from_many_starts_does_better(form, source):
@@ -127,6 +129,7 @@ def test_units_and_order_do_not_matter():
     assert other.predict(1e5, 1e15) == pytest.approx(1e-9 * law.predict(1e11, 1e12), rel=1e-4)
 
 
+@pytest.mark.slow
 def test_refits_from_the_whole_fit_reach_what_a_fresh_search_does():
     problem = Problem.of(FORMS["chinchilla"], {"N": N, "D": D}, losses(noise=0.01))
     point = _search.minima(problem)[0]
@@ -136,6 +139,7 @@ def test_refits_from_the_whole_fit_reach_what_a_fresh_search_does():
         assert _search.objective(part, warm) < _search.objective(part, fresh) * (1 + 1e-6)
 
 
+@pytest.mark.slow
 def test_the_bootstrap_is_as_wide_as_the_scatter_between_experiments():
     """With noise below delta the fit is least squares, whose standard error is known."""
     x, noise = np.geomspace(1e3, 1e9, 400), 2e-4
@@ -146,6 +150,7 @@ def test_the_bootstrap_is_as_wide_as_the_scatter_between_experiments():
     assert abs(beta.value - 0.3) < 4 * error
 
 
+@pytest.mark.slow
 def test_intervals_follow_the_seed():
     first, again, other = (
         fit.scaling_law(losses(noise=0.01), N=N, D=D, resamples=40, seed=seed)
@@ -197,6 +202,7 @@ def test_seeds_of_one_run_are_held_out_together():
     assert fit.scaling_law(1 + x**-0.2, D=x).held_out().runs.tolist() == [15, 16, 17]
 
 
+@pytest.mark.slow
 def test_influence_is_that_of_fitting_without_the_run():
     loss = losses(noise=0.01)
     law = fit.scaling_law(loss, N=N, D=D)
@@ -212,6 +218,7 @@ def test_influence_is_that_of_fitting_without_the_run():
         assert each.shifts == pytest.approx(moved, abs=1e-5)
 
 
+@pytest.mark.slow
 def test_a_far_outlier_is_found_among_many_runs():
     x = np.append(np.geomspace(1e6, 1e7, 400), 1e12)
     loss = x**-0.3 * np.exp(np.random.default_rng(0).normal(0, 0.01, x.size))

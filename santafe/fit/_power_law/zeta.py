@@ -66,13 +66,16 @@ def likeliest_alpha(q: Floats, observed: Floats) -> Floats:
     def excess(t: Floats) -> Floats:
         return np.log(mean_log(1 + np.exp(t), q) / observed)
 
-    def slope(t: Floats) -> Floats:
-        return (excess(t + 1e-5) - excess(t)) / 1e-5
+    # Given the slope apart, SciPy would have the costly excess at t computed twice.
+    def excess_over_slope(t: Floats) -> Floats:
+        here = excess(t)
+        return here / ((excess(t + 1e-5) - here) / 1e-5)
 
     # The start takes ln(X/q) to be geometric, which suits shallow and steep tails alike.
     gap = np.log1p(1 / q)
     start = np.log(np.log1p(gap / observed) / gap)
-    return np.asarray(1 + np.exp(scipy.optimize.newton(excess, start, slope, tol=1e-8)))
+    root = scipy.optimize.newton(excess_over_slope, start, np.ones_like, tol=1e-8)
+    return np.asarray(1 + np.exp(root))
 
 
 def _draw_by_rejection(alpha: float, q: float, n: int, rng: np.random.Generator) -> Floats:

@@ -73,7 +73,7 @@ def report(
             remedy = f"; give {argument(only.lower())}" if runs.columns else ""
             raise ValueError(f"{argument('only', only)} needs a column of {only}{remedy}")
         variables = {only: variables[only]}
-    given = [] if budget is None else budget
+    given: ArrayLike = [] if budget is None else budget
     budgets = checks.reals(given, "budget", sys.float_info.max, zero=False).ravel().tolist()
     if budgets and len(variables) < 2:
         raise ValueError(f"{argument('budget')} needs a law of both N and D")
