@@ -10,6 +10,7 @@ from santafe.fit._forms.kaplan import Kaplan
 from santafe.fit._forms.maximum import Maximum
 from santafe.fit._forms.problem import Problem
 
+# Pickles of version 0.1 look for Problem here.
 __all__ = ["FORMS", "Form", "Problem"]
 
 FORMS: dict[str, Form] = {
