@@ -7,7 +7,7 @@ from scipy import optimize, special
 import santafe as sf
 from santafe import fit
 from santafe.fit import _refits, _search
-from santafe.fit._forms import Problem
+from santafe.fit._forms import FORMS, Problem
 
 N, D = (x.ravel() for x in np.meshgrid(np.geomspace(1e7, 1e10, 5), np.geomspace(1e8, 1e12, 6)))
 
@@ -66,6 +66,7 @@ def test_one_variable(form, variable, expected):
     assert law.predict(**{variable: [[1e4]]}) == pytest.approx(np.ones((1, 1)), rel=1e-5)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("c", [0.5, 1, 3])
 def test_the_maximum_form_finds_the_law_of_the_clock(c):
     clock = sf.Multiperiodic(c)
@@ -77,6 +78,7 @@ def test_the_maximum_form_finds_the_law_of_the_clock(c):
     assert law.parameters["beta"] == pytest.approx(known.gamma_T, rel=0.01)
 
 
+@pytest.mark.slow
 @each_form
 @pytest.mark.parametrize("source", FORMULAS)
 def test_no_plain_search_from_many_starts_does_better(form, source):
@@ -110,13 +112,13 @@ def test_the_objective_and_residuals_are_those_of_the_parameters(form):
     assert law.objective == pytest.approx(special.huber(1e-3, law.residuals).sum())
 
 
-@each_form
+@pytest.mark.parametrize("form", FORMS)
 @pytest.mark.parametrize("variables", [{"N": N, "D": D}, {"D": D}], ids=["both", "one"])
 def test_derivatives(form, variables):
-    problem = Problem.of(form, variables, losses())
+    problem = Problem.of(FORMS[form], variables, losses())
     point = np.random.default_rng(0).uniform(0.1, 0.6, len(problem.names))
-    numeric = optimize.approx_fprime(point, lambda p: problem.log_loss(p, problem.x)[0])
-    assert problem.log_loss(point, problem.x)[1] == pytest.approx(numeric.T, abs=1e-5)
+    numeric = optimize.approx_fprime(point, lambda p: -problem.residuals(p))
+    assert problem.slopes(point) == pytest.approx(numeric.T, abs=1e-5)
 
 
 def test_units_and_order_do_not_matter():
@@ -127,8 +129,9 @@ def test_units_and_order_do_not_matter():
     assert other.predict(1e5, 1e15) == pytest.approx(1e-9 * law.predict(1e11, 1e12), rel=1e-4)
 
 
+@pytest.mark.slow
 def test_refits_from_the_whole_fit_reach_what_a_fresh_search_does():
-    problem = Problem.of("chinchilla", {"N": N, "D": D}, losses(noise=0.01))
+    problem = Problem.of(FORMS["chinchilla"], {"N": N, "D": D}, losses(noise=0.01))
     point = _search.minima(problem)[0]
     for runs in np.random.default_rng(0).integers(N.size, size=(5, N.size)):
         part = problem.take(runs)
@@ -136,6 +139,7 @@ def test_refits_from_the_whole_fit_reach_what_a_fresh_search_does():
         assert _search.objective(part, warm) < _search.objective(part, fresh) * (1 + 1e-6)
 
 
+@pytest.mark.slow
 def test_the_bootstrap_is_as_wide_as_the_scatter_between_experiments():
     """With noise below delta the fit is least squares, whose standard error is known."""
     x, noise = np.geomspace(1e3, 1e9, 400), 2e-4
@@ -146,6 +150,7 @@ def test_the_bootstrap_is_as_wide_as_the_scatter_between_experiments():
     assert abs(beta.value - 0.3) < 4 * error
 
 
+@pytest.mark.slow
 def test_intervals_follow_the_seed():
     first, again, other = (
         fit.scaling_law(losses(noise=0.01), N=N, D=D, resamples=40, seed=seed)
@@ -159,7 +164,9 @@ def test_intervals_follow_the_seed():
 
 def test_a_resample_keeps_every_model_size_that_the_form_needs():
     sizes, tokens = np.array([1e7] * 5 + [1e8] * 5 + [1e9]), np.geomspace(1e8, 1e11, 11)
-    problem = Problem.of("chinchilla", {"N": sizes, "D": tokens}, losses(N=sizes, D=tokens))
+    problem = Problem.of(
+        FORMS["chinchilla"], {"N": sizes, "D": tokens}, losses(N=sizes, D=tokens)
+    )
     elsewhere = _search.minima(problem)[0] * 1.1
     refits = _refits.bootstrap(problem, elsewhere, 15, seed=0)
     assert refits[:, 1] == pytest.approx(0.34, rel=0.01)
@@ -195,6 +202,7 @@ def test_seeds_of_one_run_are_held_out_together():
     assert fit.scaling_law(1 + x**-0.2, D=x).held_out().runs.tolist() == [15, 16, 17]
 
 
+@pytest.mark.slow
 def test_influence_is_that_of_fitting_without_the_run():
     loss = losses(noise=0.01)
     law = fit.scaling_law(loss, N=N, D=D)
@@ -210,6 +218,7 @@ def test_influence_is_that_of_fitting_without_the_run():
         assert each.shifts == pytest.approx(moved, abs=1e-5)
 
 
+@pytest.mark.slow
 def test_a_far_outlier_is_found_among_many_runs():
     x = np.append(np.geomspace(1e6, 1e7, 400), 1e12)
     loss = x**-0.3 * np.exp(np.random.default_rng(0).normal(0, 0.01, x.size))
@@ -245,7 +254,9 @@ def test_bad_questions():
     for ask, message in [
         (lambda: law.predict(N=1e9), "give N and D"),
         (lambda: law.predict([1, 2], [1, 2, 3]), "must broadcast"),
-        (lambda: law.optimal_split(0), "compute must be a number > 0"),
+        (lambda: law.optimal_split(0), "compute must be a number above 0"),
+        (lambda: law.optimal_split(math.inf), "compute must be .* not inf"),
+        (lambda: law.predict(math.inf, 1), "N must be .* not inf"),
         (lambda: law.optimal_split([1, 2]), "one number"),
         (lambda: law.influential(0), "count must be"),
     ]:
