@@ -10,24 +10,43 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from pydivsufsort import divsufsort, kasai
 
 from santafe._utils import checks
-from santafe._utils.arrays import Ints, shaped
+from santafe._utils.arrays import Floats, Ints, shaped
 from santafe._utils.memory import require_memory
+from santafe._utils.sequences import integer_sequence
 
-__all__ = ["block_entropy", "hapax_rate", "longest_repeat", "recurrence_times"]
+__all__ = ["Repeat", "block_entropy", "hapax_rate", "longest_repeat", "recurrence_times"]
 
 
 class Repeat(NamedTuple):
-    """A block that occurs twice: its length, and the number of tokens before each copy."""
+    """A block that occurs twice, from :func:`longest_repeat`.
+
+    Attributes
+    ----------
+    length : int
+        Its number of tokens.
+    first, second : int
+        The number of tokens before each copy.
+
+    References
+    ----------
+    Chapter 2 of the book.
+
+    Examples
+    --------
+    >>> import santafe as sf
+    >>> length, first, second = sf.measures.longest_repeat(b"banana")
+    >>> b"banana"[first : first + length]
+    b'ana'
+    """
 
     length: int
     first: int
     second: int
 
 
-def block_entropy(tokens: ArrayLike, n: ArrayLike) -> Any:
+def block_entropy(tokens: ArrayLike, n: ArrayLike) -> float | Floats:
     r"""The plug-in entropy of the overlapping blocks of `n` tokens, in bits.
 
     If the block :math:`w` makes up :math:`m_w` of the :math:`M = T - n + 1` blocks,
@@ -39,15 +58,30 @@ def block_entropy(tokens: ArrayLike, n: ArrayLike) -> Any:
     It can never exceed :math:`\log_2 M`, so once many blocks occur only once it flattens,
     and then falls, whatever the source: do not read that as a low entropy rate.
 
-    `n` is a number or an array, from 0 to :math:`T`. One suffix array serves all its values,
-    and each then costs at most one pass over the tokens.
+    Parameters
+    ----------
+    tokens : array
+        A sequence of integers.
+    n : int or array
+        Lengths of a block, from 0 to :math:`T`. One suffix array serves them all, and each then
+        costs at most one pass over the tokens.
+
+    Returns
+    -------
+    float or array
+        The entropies, in the shape of `n`.
+
+    References
+    ----------
+    Chapter 9 of the book.
 
     Examples
     --------
-    >>> block_entropy([7, 7, -1, -1, 7], [0, 2, 5])
+    >>> import santafe as sf
+    >>> sf.measures.block_entropy([7, 7, -1, -1, 7], [0, 2, 5])
     array([0., 2., 0.])
     """
-    stream, lengths = _sequence(tokens), checks.counts(n, "n")
+    stream, lengths = integer_sequence(tokens), checks.counts(n, "n")
     if (longest := lengths.max(initial=0)) > stream.size:
         raise ValueError(
             f"n must be at most the number of tokens, {stream.size:,}, not {longest:,}"
@@ -65,35 +99,64 @@ def block_entropy(tokens: ArrayLike, n: ArrayLike) -> Any:
             blocks = stream.size - distinct[i] + 1
             single = (blocks - copies.sum()) * math.log2(blocks)
             entropies[i] = (single + np.sum(copies * np.log2(blocks / copies))) / blocks
-    return shaped(entropies[inverse], lengths.shape)
+    bits: float | Floats = shaped(entropies[inverse], lengths.shape)
+    return bits
 
 
 def hapax_rate(tokens: ArrayLike) -> float:
-    r"""The share of the types that occur once: :math:`\#\{r : m_r = 1\} / \#\{r : m_r > 0\}`,
-    where type :math:`r` occurs :math:`m_r` times.
+    r"""The share of the types that occur once.
+
+    Parameters
+    ----------
+    tokens : array
+        A sequence of integers, not empty.
+
+    Returns
+    -------
+    float
+        :math:`\#\{r : m_r = 1\} / \#\{r : m_r > 0\}`, where type :math:`r` occurs :math:`m_r`
+        times.
+
+    References
+    ----------
+    Chapters 2 and 10 of the book.
 
     Examples
     --------
-    >>> hapax_rate([1, 2, 1, 3, 1, 4, 1, 2, 1, 5])
+    >>> import santafe as sf
+    >>> sf.measures.hapax_rate([1, 2, 1, 3, 1, 4, 1, 2, 1, 5])
     0.6
     """
-    stream = _sequence(tokens)
+    stream = integer_sequence(tokens)
     if not stream.size:
         raise ValueError("tokens must hold at least one token for a hapax rate")
     return float(np.mean(np.unique(stream, return_counts=True)[1] == 1))
 
 
 def recurrence_times(tokens: ArrayLike) -> Ints:
-    r"""For each token the distance back to the last of its type, and 0 for a first sighting.
+    r"""For each token, the distance back to the last of its type.
 
-    That is :math:`t - \max\{s < t : k_s = k_t\}`, as an int64 array.
+    Parameters
+    ----------
+    tokens : array
+        A sequence of integers.
+
+    Returns
+    -------
+    array
+        :math:`t - \max\{s < t : k_s = k_t\}` as int64, and 0 where a type first occurs.
+
+    References
+    ----------
+    Chapter 10 of the book.
 
     Examples
     --------
-    >>> recurrence_times([1, 2, 1, 3, 1, 4, 1, 2])
+    >>> import santafe as sf
+    >>> sf.measures.recurrence_times([1, 2, 1, 3, 1, 4, 1, 2])
     array([0, 0, 2, 0, 2, 0, 2, 6])
     """
-    stream = _sequence(tokens)
+    stream = integer_sequence(tokens)
     times = np.argsort(stream, kind="stable")
     earlier, later = times[:-1], times[1:]
     distances = np.zeros(stream.size, dtype=np.int64)
@@ -102,19 +165,33 @@ def recurrence_times(tokens: ArrayLike) -> Ints:
 
 
 def longest_repeat(tokens: ArrayLike) -> Repeat:
-    r"""The longest block that occurs twice, as a named tuple ``(length, first, second)``.
+    r"""The longest block that occurs twice.
 
     The length is :math:`\max\{n : k_{i+1}^{i+n} = k_{j+1}^{j+n} \text{ for some } i < j\}`,
-    so the copies may overlap. The starts :math:`i` and :math:`j` count the tokens skipped:
-    the block is ``tokens[first : first + length]``. Of several such pairs the earliest is
-    given, and if no token repeats all three numbers are 0.
+    so the copies may overlap. Of several such pairs the earliest is given.
+
+    Parameters
+    ----------
+    tokens : array
+        A sequence of integers.
+
+    Returns
+    -------
+    Repeat
+        The block is ``tokens[first : first + length]``. If no token repeats, all three numbers
+        are 0.
+
+    References
+    ----------
+    Chapters 2 and 10 of the book.
 
     Examples
     --------
-    >>> longest_repeat([1, 2, 1, 3, 1, 4, 1, 2, 1, 5])
+    >>> import santafe as sf
+    >>> sf.measures.longest_repeat([1, 2, 1, 3, 1, 4, 1, 2, 1, 5])
     Repeat(length=3, first=0, second=6)
     """
-    stream = _sequence(tokens)
+    stream = integer_sequence(tokens)
     if stream.size < 2:
         return Repeat(0, 0, 0)
     starts, shared = _sorted_suffixes(stream)
@@ -128,34 +205,10 @@ def longest_repeat(tokens: ArrayLike) -> Repeat:
     return Repeat(length, first, second)
 
 
-def _sequence(tokens: ArrayLike) -> NDArray[Any]:
-    """A flat array of whole numbers, in a dtype that keeps them all distinct."""
-    if isinstance(tokens, bytes):
-        return np.frombuffer(tokens, dtype=np.uint8)
-    stream = checks.as_array(tokens, "tokens")
-    if stream.ndim != 1:
-        found = f"of shape {stream.shape}" if stream.ndim else f"a {type(tokens).__name__}"
-        raise ValueError(f"tokens must be a one-dimensional sequence, not {found}")
-    require_memory(64 * stream.size, f"tokens of length {stream.size:,}")
-    if stream.dtype.kind == "f":
-        for value in stream[~np.isfinite(stream) | (stream != np.floor(stream))][:1]:
-            _integer(value)
-    elif stream.dtype.kind not in "biu":
-        return np.array([_integer(value) for value in stream.tolist()], dtype=object)
-    return stream
-
-
-def _integer(value: Any) -> int:
-    if type(value) is int:
-        return value
-    value = checks.number(value, "tokens", "whole numbers")
-    if value != value or abs(value) == math.inf or value != int(value):
-        raise ValueError(f"tokens must be whole numbers, not {value}")
-    return int(value)
-
-
 def _sorted_suffixes(stream: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
     """The starts of the sorted suffixes, and how many tokens each shares with the next."""
+    from pydivsufsort import divsufsort, kasai  # here, as it loads an OpenMP runtime
+
     # The library sorts bytes, so its cost grows with the width of a token: ranks are narrow.
     types, ranks = np.unique(stream, return_inverse=True)
     ranks = ranks.astype(np.min_scalar_type(types.size - 1))

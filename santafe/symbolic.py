@@ -5,9 +5,10 @@ expression, and defaults to this module's symbol of the same name. A symbolic `c
 positive integer, since only then is :math:`\lceil c r \rceil = c r`. A numeric `c` may be any
 fraction with a denominator up to 1,000; a float means the decimal that it prints as.
 
->>> tail_frequency(c=1).simplify()
+>>> import santafe as sf
+>>> sf.symbolic.tail_frequency(c=1).simplify()
 1/r
->>> scaling_law(c=1)["T_0"]
+>>> sf.symbolic.scaling_law(c=1)["T_0"]
 1/(4*pi)
 """
 
@@ -38,7 +39,30 @@ _MAX_DENOMINATOR = 1000
 
 
 def tail_frequency(r: Any = r, c: Any = c) -> sp.Expr:
-    r""":math:`f_r`, which for whole c is :math:`\Gamma(1+1/c)\,\Gamma(r) / \Gamma(r+1/c)`."""
+    r"""The tail frequency :math:`f_r`, the share of tokens that are at least :math:`r`.
+
+    Parameters
+    ----------
+    r : int or Expr
+        The type: a symbol, or a number from 1 to 10,000.
+    c : number or Expr
+        The slope of the periods: a fraction, or a symbol for a positive integer.
+
+    Returns
+    -------
+    Expr
+        For whole c, :math:`\Gamma(1+1/c)\,\Gamma(r) / \Gamma(r+1/c)`.
+
+    References
+    ----------
+    Chapter 6 of the book.
+
+    Examples
+    --------
+    >>> import santafe as sf
+    >>> sf.symbolic.tail_frequency(3, c=2)
+    8/15
+    """
     r, c = _count(r, "r", 1), _slope(c)
     p, q = sp.fraction(c)
     i, n = sp.Dummy(integer=True), sp.Dummy(integer=True, positive=True)
@@ -47,29 +71,93 @@ def tail_frequency(r: Any = r, c: Any = c) -> sp.Expr:
     return sp.Mul(
         *(
             one_class.subs({n: sp.ceiling((r - first) / q), a: top / p, b: top / p + 1 / p})
-            for first, top in _classes(c)
+            for first, top in _residue_classes(c)
         )
     )
 
 
 def frequency(r: Any = r, c: Any = c) -> sp.Expr:
-    r""":math:`p_r = f_r / \pi_r`."""
+    r"""The frequency :math:`p_r`, the share of tokens that equal :math:`r`.
+
+    Parameters
+    ----------
+    r : int or Expr
+        The type: a symbol, or a number from 1 to 10,000.
+    c : number or Expr
+        The slope of the periods: a fraction, or a symbol for a positive integer.
+
+    Returns
+    -------
+    Expr
+        :math:`f_r / \pi_r`.
+
+    References
+    ----------
+    Chapter 6 of the book.
+
+    Examples
+    --------
+    >>> import santafe as sf
+    >>> sf.symbolic.frequency(c=1).simplify()
+    1/(r*(r + 1))
+    """
     r, c = _count(r, "r", 1), _slope(c)
     return tail_frequency(r, c) / (sp.ceiling(c * r) + 1)
 
 
 def tail_constant(c: Any = c) -> sp.Expr:
-    r""":math:`F = \lim f_r r^{1/c}`, which for whole c is :math:`\Gamma(1+1/c)`."""
+    r"""The constant :math:`F = \lim f_r r^{1/c}`.
+
+    Parameters
+    ----------
+    c : number or Expr
+        The slope of the periods: a fraction, or a symbol for a positive integer.
+
+    Returns
+    -------
+    Expr
+        For whole c, :math:`\Gamma(1+1/c)`.
+
+    References
+    ----------
+    Chapter 6 of the book.
+
+    Examples
+    --------
+    >>> import santafe as sf
+    >>> sf.symbolic.tail_constant(2)
+    sqrt(pi)/2
+    """
     c = _slope(c)
     p, q = sp.fraction(c)
-    ratios = (sp.gamma(top / p + 1 / p) / sp.gamma(top / p) for _, top in _classes(c))
+    ratios = (sp.gamma(top / p + 1 / p) / sp.gamma(top / p) for _, top in _residue_classes(c))
     return q ** (1 / c) * sp.Mul(*ratios)
 
 
 def waiting_time_bounds(r: Any = r, c: Any = c) -> tuple[sp.Expr, sp.Expr]:
     r"""Both sides of :math:`1/f_r \le w_r \le \sum_{j \le r} 1/f_j`.
 
-    For fractional c the upper side is an unevaluated sum: call its ``doit``.
+    Parameters
+    ----------
+    r : int or Expr
+        The type: a symbol, or a number from 1 to 10,000.
+    c : number or Expr
+        The slope of the periods: a fraction, or a symbol for a positive integer.
+
+    Returns
+    -------
+    lower, upper : Expr
+        For fractional c the upper side is an unevaluated sum: call its ``doit``.
+
+    References
+    ----------
+    Chapter 7 of the book.
+
+    Examples
+    --------
+    >>> import santafe as sf
+    >>> sf.symbolic.waiting_time_bounds(4, c=1)
+    (4, 10)
     """
     r, c = _count(r, "r", 1), _slope(c)
     lower = 1 / tail_frequency(r, c)
@@ -80,26 +168,91 @@ def waiting_time_bounds(r: Any = r, c: Any = c) -> tuple[sp.Expr, sp.Expr]:
 
 
 def waiting_constant(c: Any = c) -> sp.Expr:
-    r""":math:`A = \lim w_r f_r / r = c / \Gamma(1/(c+1))^{(c+1)/c}`, for any c > 0."""
+    r"""The constant :math:`A = \lim w_r f_r / r` of the waiting times.
+
+    Parameters
+    ----------
+    c : number or Expr
+        The slope of the periods. Here any positive number or expression will do.
+
+    Returns
+    -------
+    Expr
+        :math:`c / \Gamma(1/(c+1))^{(c+1)/c}`.
+
+    References
+    ----------
+    Chapter 7 of the book.
+
+    Examples
+    --------
+    >>> import santafe as sf
+    >>> sf.symbolic.waiting_constant(1)
+    1/pi
+    """
     if not (isinstance(c, sp.Expr) and c.is_positive):
         c = sp.Rational(checks.slope(c))
     return c / sp.gamma(1 / (c + 1)) ** ((c + 1) / c)
 
 
 def expected_error(m: Any = m, c: Any = c) -> sp.Expr:
-    r""":math:`f_{m+1}/2`: the error of a learner that knows :math:`m = N \wedge n_T` facts."""
+    r"""The error of a learner that knows the first :math:`m = N \wedge n_T` facts.
+
+    Parameters
+    ----------
+    m : int or Expr
+        The number of facts known: a symbol, or a number from 0 to 9,999.
+    c : number or Expr
+        The slope of the periods: a fraction, or a symbol for a positive integer.
+
+    Returns
+    -------
+    Expr
+        :math:`f_{m+1}/2`.
+
+    References
+    ----------
+    Chapter 8 of the book.
+
+    Examples
+    --------
+    >>> import santafe as sf
+    >>> sf.symbolic.expected_error(c=1).simplify()
+    1/(2*(m + 1))
+    """
     return tail_frequency(_count(m, "m", 0) + 1, c) / 2
 
 
 def scaling_law(c: Any = c) -> dict[str, sp.Expr]:
-    """The fields of :class:`santafe.ScalingLaw`, by name."""
+    """The exponents and constants of the scaling law.
+
+    Parameters
+    ----------
+    c : number or Expr
+        The slope of the periods: a fraction, or a symbol for a positive integer.
+
+    Returns
+    -------
+    dict
+        The fields of :class:`santafe.ScalingLaw`, by name.
+
+    References
+    ----------
+    Chapter 8 of the book.
+
+    Examples
+    --------
+    >>> import santafe as sf
+    >>> sf.symbolic.scaling_law(c=1)
+    {'gamma_N': 1, 'gamma_T': 1/2, 'N_0': 1/2, 'T_0': 1/(4*pi)}
+    """
     c = _slope(c)
     size = (tail_constant(c) / 2) ** c
     time = size * waiting_constant(c) / 2
     return {"gamma_N": 1 / c, "gamma_T": 1 / (c + 1), "N_0": size, "T_0": time}
 
 
-def _classes(c: sp.Expr) -> list[tuple[int, sp.Expr]]:
+def _residue_classes(c: sp.Expr) -> list[tuple[int, sp.Expr]]:
     """For c = p / q, each level j ≤ q with ceil(c j), which grows by p every q levels."""
     return [(j, sp.ceiling(c * j)) for j in range(1, sp.denom(c) + 1)]
 

@@ -148,3 +148,18 @@ def test_a_forked_child_can_sort_suffixes_too(run_python):
         print(os.wait()[1])
     """
     assert run_python(program, OMP_NUM_THREADS="2") == "0"
+
+
+@pytest.mark.slow
+def test_the_suffix_sorter_is_loaded_only_when_used(run_python):
+    program = """
+        import sys
+        from santafe import measures, text
+
+        text.report("to be or not to be", limit=0)
+        measures.recurrence_times([1, 2, 1])
+        print("pydivsufsort" in sys.modules)
+        measures.longest_repeat([1, 2, 1])
+        print("pydivsufsort" in sys.modules)
+    """
+    assert run_python(program).split() == ["False", "True"]

@@ -4,8 +4,14 @@ import os
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
+from typing import TYPE_CHECKING, cast
 
 from santafe._cli import numbers, output
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+    from santafe.text import Report
 
 SUMMARY = "measure the laws of Zipf, Heaps and Hilberg, and cross entropy, on your own text"
 
@@ -28,7 +34,7 @@ def configure(parser: ArgumentParser) -> None:
         ("--zipf", "the ranks to fit (default: from 1 to the last type seen 10 times)"),
         ("--heaps", "the numbers of tokens to fit (default: from 1000 to the end)"),
     ]:
-        add(flag, type=_range, default=(), metavar="LOW[:HIGH]", help=meaning)
+        add(flag, type=_range, metavar="LOW[:HIGH]", help=meaning)
     add(
         "--limit",
         type=numbers.count,
@@ -62,25 +68,48 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from santafe._cli import text_output, text_report
-    from santafe.text._files import Corpus
+    from santafe._cli import text_output
 
-    # The tables of --csv need only the counts.
-    limit = 0 if args.csv and not args.plot else args.limit
-    corpus = Corpus(args.files, args.tokens, args.encoding, max(limit, text_report.SAMPLE))
-    if args.plot:
-        _check_plot(args.plot, corpus.files)
-    report = text_report.measure(corpus, limit, args, progress=sys.stderr.isatty())
-    if args.json:
-        output.print_json(report.results)
-    elif args.csv:
-        text_output.print_csv(report.counts, args.csv)
-    else:
-        text_output.print_tables(report.results)
-    if args.plot:
-        from santafe import plots
+    try:
+        if args.plot:
+            _check_plot(args.plot, args.files)
+        report = _measure(args)
+        if args.csv:
+            text_output.print_csv(report.counts, args.csv)
+        else:
+            text_output.print_report(report, args.json)
+        if args.plot:
+            _save_plot(report, args.plot)
+    except ValueError as error:
+        raise ValueError(text_output.with_flags(str(error))) from None
 
-        plots.text_report(report, args.plot)
+
+def _measure(args: Namespace) -> "Report":
+    from santafe import text
+
+    return text.report_files(
+        args.files,
+        args.tokens,
+        encoding=args.encoding,
+        progress=sys.stderr.isatty(),
+        zipf=args.zipf,
+        heaps=args.heaps,
+        # The tables of --csv need only the counts.
+        limit=0 if args.csv and not args.plot else args.limit,
+        order=args.order,
+        log_probabilities=args.log_probs,
+        top=args.top,
+    )
+
+
+def _save_plot(report: "Report", path: Path) -> None:
+    from santafe.plots._text import TEXT_REPORT_INCHES, text_report
+
+    with output.figure(path) as ax:
+        figure = cast("Figure", ax.figure)
+        ax.remove()
+        figure.set_size_inches(TEXT_REPORT_INCHES)
+        text_report(report, figure)
 
 
 def _range(text: str) -> tuple[int, ...]:
@@ -92,7 +121,10 @@ def _range(text: str) -> tuple[int, ...]:
     return ends
 
 
-def _check_plot(path: Path, inputs: list[str]) -> None:
+def _check_plot(path: Path, paths: list[str]) -> None:
+    from santafe.text._files import list_files
+
+    inputs = list_files(paths)
     output.figure_format(path)
     if not path.parent.is_dir():
         raise ValueError(f"--plot needs the folder {path.parent}, which does not exist")

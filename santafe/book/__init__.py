@@ -13,10 +13,23 @@ _TABLES = Path(__file__).parent / "tables"
 def check(exercise: str, /, **answers: object) -> None:
     """Say whether each answer to an exercise is right, and give a hint if it is not.
 
-    An answer is a number, a list, a word, a function, or a formula as SymPy or as text, such
-    as ``"c / (c + 1)"``. ``...`` stands for no answer. A wrong answer raises no error.
+    Parameters
+    ----------
+    exercise : str
+        Its label, as in the chapter's answer cell.
+    **answers : object
+        Each question's answer: a number, a list, a word, a function, or a formula as SymPy or
+        as text, such as ``"c / (c + 1)"``. ``...`` stands for no answer. A wrong answer raises
+        no error.
 
-    >>> check("ex-by-hand", entropy=4, shared=..., faultless="1/256")
+    References
+    ----------
+    The preface of the book, and the exercises of each chapter.
+
+    Examples
+    --------
+    >>> import santafe as sf
+    >>> sf.book.check("ex-by-hand", entropy=4, shared=..., faultless="1/256")
     entropy: right.
     shared: not answered yet.
     faultless: too small. Only the first mention of a fact can go wrong.
@@ -29,7 +42,28 @@ def check(exercise: str, /, **answers: object) -> None:
 
 
 def table(name: str) -> Path:
-    """The CSV file of a stored experiment, such as ``"networks"``."""
+    """Find the table of an experiment that takes too long to run in its chapter.
+
+    Parameters
+    ----------
+    name : str
+        Such as ``"networks"``. The error for an unknown name lists them all.
+
+    Returns
+    -------
+    Path
+        A CSV file inside the package.
+
+    References
+    ----------
+    Chapters 11 and 13 to 15 of the book.
+
+    Examples
+    --------
+    >>> import santafe as sf
+    >>> sf.book.table("networks").name
+    'networks.csv'
+    """
     paths = {path.stem: path for path in sorted(_TABLES.glob("*.csv"))}
     if name not in paths:
         raise ValueError(f"there is no table {name!r}; the tables are {', '.join(paths)}")

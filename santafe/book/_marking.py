@@ -20,7 +20,12 @@ _NAMES |= dict.fromkeys(["log2", "log_2"], lambda x: sp.log(x, 2))
 _SIGNS = str.maketrans(
     {"π": " pi ", "τ": " tau ", "Γ": " gamma", "√": " sqrt", "−": "-", "·": "*", "%": "/100"}
 )
-_SCALES = (-1, "Leave out the minus sign."), (100, "Give a share, and not a percentage.")
+# Factors by which a right answer is often off, each with its hint.
+_COMMON_FACTORS = (
+    (-1, "Leave out the minus sign."),
+    (100, "Give a share, and not a percentage."),
+)
+# Formulas are compared by their values at these points.
 _TRIAL_VALUES = 0.37, 1.9, 7.3
 
 
@@ -48,7 +53,7 @@ def _hint(question: Question, answer: Any) -> str:
         if not _fault(answer, slip, question.within):
             return hint
     if question.choices is None and not isinstance(question.right, list):
-        for factor, hint in _SCALES:
+        for factor, hint in _COMMON_FACTORS:
             if not _fault(answer, factor * _formula(question.right, []), question.within):
                 return hint
     return question.hint

@@ -21,11 +21,16 @@ class DFA:
     accepting : list of int
         The states in which a word may end to be accepted.
 
+    References
+    ----------
+    Chapter 12 of the book.
+
     Examples
     --------
-    >>> odd = DFA([{"1": 1}, {"1": 0}], accepting=[1])
-    >>> odd.accepts("111"), odd.accepts("11"), odd.accepts("2")
-    (True, False, False)
+    >>> import santafe as sf
+    >>> odd = sf.occam.DFA([{"1": 1}, {"1": 0}], accepting=[1])
+    >>> odd, odd.alphabet, round(odd.code_length, 2)
+    (<DFA with 2 states>, ('1',), 7.75)
     """
 
     def __init__(
@@ -93,7 +98,29 @@ class DFA:
         return math.log2(n * (n + 1)) + n + n * len(self._alphabet) * math.log2(n + 1)
 
     def accepts(self, word: Any) -> bool:
-        """Whether `word` ends in an accepting state. A symbol with no arrow rejects it."""
+        """Whether a word ends in an accepting state.
+
+        Parameters
+        ----------
+        word : str or list
+            Its symbols, in order.
+
+        Returns
+        -------
+        bool
+            False also if some symbol has no arrow to follow.
+
+        References
+        ----------
+        Chapter 12 of the book.
+
+        Examples
+        --------
+        >>> import santafe as sf
+        >>> odd = sf.occam.DFA([{"1": 1}, {"1": 0}], accepting=[1])
+        >>> odd.accepts("111"), odd.accepts("11"), odd.accepts("2")
+        (True, False, False)
+        """
         require_word(word, "word")
         letters: Iterable[Symbol] = word if isinstance(word, str) else map(symbol, word)
         state = 0

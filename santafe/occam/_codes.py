@@ -11,14 +11,31 @@ from santafe._utils.arrays import INT_MAX, Bits, Floats, Ints, shaped
 
 
 class TwoPart(NamedTuple):
-    """The lengths of a two-part code, in bits. Each is a number or an array."""
+    """The lengths of a two-part code in bits, from :func:`two_part_length`.
 
-    #: The length of the model.
-    model: Any
-    #: The length of the data, given the model.
-    data: Any
-    #: Their sum.
-    total: Any
+    Attributes
+    ----------
+    model : float or array
+        The length of the model.
+    data : float or array
+        The length of the data, given the model.
+    total : float or array
+        Their sum.
+
+    References
+    ----------
+    Chapter 12 of the book.
+
+    Examples
+    --------
+    >>> import santafe as sf
+    >>> sf.occam.two_part_length([1, 2, 1], [0, 1, 0], N=0)
+    TwoPart(model=1.0, data=3.0, total=4.0)
+    """
+
+    model: float | Floats
+    data: float | Floats
+    total: float | Floats
 
 
 def two_part_length(k: ArrayLike, z: ArrayLike, N: ArrayLike, *, doubt: float = 0) -> TwoPart:
@@ -40,13 +57,23 @@ def two_part_length(k: ArrayLike, z: ArrayLike, N: ArrayLike, *, doubt: float = 
         The probability, up to 1/2, given to a statement that contradicts the table. The table
         holds each fact's commoner bit. Without doubt, a contradiction costs infinitely much.
 
+    Returns
+    -------
+    TwoPart
+        The lengths `model`, `data` and `total`, each in the shape of `N`.
+
+    References
+    ----------
+    Chapter 12 of the book.
+
     Examples
     --------
-    >>> two_part_length([1, 2, 1, 3, 1], [0, 1, 0, 1, 0], N=[0, 1, 2]).data
+    >>> import santafe as sf
+    >>> sf.occam.two_part_length([1, 2, 1, 3, 1], [0, 1, 0, 1, 0], N=[0, 1, 2]).data
     array([5., 2., 1.])
     """
     sizes = checks.counts(N, "N")
-    facts, data = _two_part_steps(*checks.statements(k, z), _doubt(doubt))
+    facts, data = _data_lengths(*checks.statements(k, z), _doubt(doubt))
     model = _table_length(sizes.ravel())
     data = data[np.searchsorted(facts, sizes.ravel(), side="right")]
     return TwoPart(*(shaped(bits, sizes.shape) for bits in (model, data, model + data)))
@@ -55,14 +82,31 @@ def two_part_length(k: ArrayLike, z: ArrayLike, N: ArrayLike, *, doubt: float = 
 def mdl_size(k: ArrayLike, z: ArrayLike, *, doubt: float = 0) -> int:
     """The `N` with the shortest :func:`two_part_length`, which is also the most probable.
 
+    Parameters
+    ----------
+    k, z : array
+        The statements: their facts, and their bits.
+    doubt : float
+        The probability, up to 1/2, given to a statement that contradicts the table.
+
+    Returns
+    -------
+    int
+        The size of the table; the smaller in a tie.
+
+    References
+    ----------
+    Chapter 12 of the book. Grünwald (2004), "A Tutorial Introduction to the Minimum Description
+    Length Principle".
+
     Examples
     --------
     >>> import santafe as sf
     >>> clock = sf.Multiperiodic(c=1)
-    >>> mdl_size(*sf.SantaFe(clock, seed=0).sample(10_000)), clock.num_types(10_000)
+    >>> sf.occam.mdl_size(*sf.SantaFe(clock, seed=0).sample(10_000)), clock.num_types(10_000)
     (88, 176)
     """
-    facts, data = _two_part_steps(*checks.statements(k, z), _doubt(doubt))
+    facts, data = _data_lengths(*checks.statements(k, z), _doubt(doubt))
     # A table that ends with a fact never stated can only be longer than need be.
     sizes = np.append(0, facts)
     total = _table_length(sizes) + data
@@ -72,19 +116,37 @@ def mdl_size(k: ArrayLike, z: ArrayLike, *, doubt: float = 0) -> int:
 
 def prequential_length(
     k: ArrayLike, z: ArrayLike, N: ArrayLike = math.inf, *, doubt: float = 0
-) -> Any:
+) -> float | Floats:
     r"""Send no model: predict each bit from those before it, and learn it afterwards.
 
     .. math:: \sum_t -\log_2 q(z_t \mid k_t, X_1^{t-1})
 
-    Here :math:`q` is a :class:`santafe.Memorizer` of size `N`, which may be an array. A fact
-    costs one bit when first stated, and nothing later if it is among the first `N`. So with no
-    limit on `N` the length is the number of types, which is the entropy. With `doubt`, that
-    probability goes to the opposite of a fact's latest bit.
+    Here :math:`q` is a :class:`santafe.Memorizer`. A fact costs one bit when first stated, and
+    nothing later if it is among the first `N`. So with no limit on `N` the length is the number
+    of types, which is the entropy.
+
+    Parameters
+    ----------
+    k, z : array
+        The statements: their facts, and their bits.
+    N : int or array
+        The sizes of memorizer to try. By default there is no limit.
+    doubt : float
+        The probability, up to 1/2, given to the opposite of a fact's latest bit.
+
+    Returns
+    -------
+    float or array
+        The length in bits, in the shape of `N`.
+
+    References
+    ----------
+    Chapter 12 of the book.
 
     Examples
     --------
-    >>> prequential_length([1, 2, 1, 3, 1], [0, 1, 0, 1, 0])
+    >>> import santafe as sf
+    >>> sf.occam.prequential_length([1, 2, 1, 3, 1], [0, 1, 0, 1, 0])
     3.0
     """
     sizes, endless = checks.counts_or_infinity(N, "N")
@@ -94,9 +156,11 @@ def prequential_length(
     facts, which, counts = np.unique(facts[times], return_inverse=True, return_counts=True)
     changed = (np.diff(which) == 0) & (np.diff(bits[times]) != 0)
     wrong = np.bincount(which[1:][changed], minlength=facts.size)
-    lengths = _by_size(1 + _surprisal(counts - 1 - wrong, wrong, doubt), counts)
+    lengths = _lengths_by_facts_stored(1 + _surprisal(counts - 1 - wrong, wrong, doubt), counts)
     room = np.where(endless, INT_MAX, sizes).ravel()
-    return shaped(lengths[np.searchsorted(facts, room, side="right")], sizes.shape)
+    stored = np.searchsorted(facts, room, side="right")
+    total: float | Floats = shaped(lengths[stored], sizes.shape)
+    return total
 
 
 def _doubt(value: Any) -> float:
@@ -108,12 +172,12 @@ def _table_length(sizes: Ints) -> Floats:
     return lengths
 
 
-def _two_part_steps(k: Ints, z: Bits, doubt: float) -> tuple[Ints, Floats]:
+def _data_lengths(k: Ints, z: Bits, doubt: float) -> tuple[Ints, Floats]:
     """The distinct facts, and the length of the data once 0, 1, ... of them are stored."""
     facts, which, counts = np.unique(k, return_inverse=True, return_counts=True)
     ones = np.bincount(which[z == 1], minlength=facts.size)
     wrong = np.minimum(ones, counts - ones)
-    return facts, _by_size(_surprisal(counts - wrong, wrong, doubt), counts)
+    return facts, _lengths_by_facts_stored(_surprisal(counts - wrong, wrong, doubt), counts)
 
 
 def _surprisal(right: Ints, wrong: Ints, doubt: float) -> Floats:
@@ -122,7 +186,7 @@ def _surprisal(right: Ints, wrong: Ints, doubt: float) -> Floats:
     return -(right * math.log1p(-doubt) + wrong * math.log(doubt)) / math.log(2)
 
 
-def _by_size(stored: Floats, counts: Ints) -> Floats:
+def _lengths_by_facts_stored(stored: Floats, counts: Ints) -> Floats:
     """The first facts at their cost when stored, and the others at a bit a statement."""
     uncovered = counts.sum() - np.append(0, np.cumsum(counts))
     lengths: Floats = np.append(0.0, np.cumsum(stored)) + uncovered

@@ -19,12 +19,13 @@ MAX_STATES = 100
 MAX_ARROWS = 400
 
 _RADIUS = 0.25
-_HEAD = 0.14
+_ARROWHEAD = 0.14
 _INCHES_A_UNIT = 0.7
 _LABEL_WIDTH = 24
 _INK, _FILL = "#222222", "#BFE1F6"
-_ALONG = np.linspace(0, 1, 201)
-_SPOTS = np.array([0.5, 0.42, 0.58, 0.34, 0.66, 0.26, 0.18])
+_ZERO_TO_ONE = np.linspace(0, 1, 201)
+# As shares of an arrow's length, the best first.
+_LABEL_POSITIONS = np.array([0.5, 0.42, 0.58, 0.34, 0.66, 0.26, 0.18])
 _AS_TEXT: dict[str, Any] = {"parse_math": False, "usetex": False, "ha": "center"}
 _LABEL_STYLE: dict[str, Any] = _AS_TEXT | {
     "bbox": {"boxstyle": "round,pad=0.12", "fc": "white", "ec": "none"},
@@ -36,11 +37,34 @@ _LABEL_STYLE: dict[str, Any] = _AS_TEXT | {
 
 
 def draw(dfa: DFA, ax: "Axes | None" = None) -> "Axes":
-    """Draw an automaton on `ax`, or on a new figure, and return the axes.
+    """Draw an automaton.
 
     A tree runs from left to right, and any other automaton round a circle. Accepting states
-    are shaded and have two rings. The limit is 100 states and 400 arrows, where those
-    between the same two states count as one.
+    are shaded and have two rings. Symbols are plain text, never mathematics. Those that are
+    blank or unprintable, or hold a space or comma, are quoted, and long labels are cut short.
+    Symbols outside Matplotlib's default font need a ``font.family`` that has them.
+
+    Parameters
+    ----------
+    dfa : DFA
+        At most 100 states and 400 arrows. Those between the same two states count as one.
+    ax : Axes, optional
+        Where to draw. By default on a new figure, which grows with the automaton.
+
+    Returns
+    -------
+    Axes
+        The axes drawn on.
+
+    References
+    ----------
+    Chapter 12 of the book.
+
+    Examples
+    --------
+    >>> import santafe as sf
+    >>> ax = sf.occam.draw(sf.occam.prefix_tree(["ab", "b"]))
+    >>> ax.figure.savefig("tree.svg")
     """
     import matplotlib.pyplot as plt
     from matplotlib.axes import Axes
@@ -64,7 +88,7 @@ def draw(dfa: DFA, ax: "Axes | None" = None) -> "Axes":
         dfa.num_states, gap
     )
     curves = [_curve(places, *ends, two_way=ends[::-1] in arrows) for ends in arrows]
-    entrance = places[0] - _RADIUS - 0.4 * _ALONG[::-1]
+    entrance = places[0] - _RADIUS - 0.4 * _ZERO_TO_ONE[::-1]
     points = np.concatenate([places, entrance, *curves])
     left, right = points.real.min() - 0.35, points.real.max() + 0.35
     bottom, top = points.imag.min() - 0.35, points.imag.max() + 0.35
@@ -111,10 +135,12 @@ def _curve(places: list[complex], source: int, target: int, two_way: bool) -> An
     if source == target:
         # Loops point outwards, but for the first, which must leave room for the entrance.
         outwards = start / abs(start) if source else cmath.rect(1, 0.6 * math.pi)
-        points = start + outwards * (0.42 - 0.28 * np.exp(-2j * np.pi * _ALONG))
+        points = start + outwards * (0.42 - 0.28 * np.exp(-2j * np.pi * _ZERO_TO_ONE))
     else:
         bulge = 1.1j * two_way * (end - start) / abs(end - start)
-        points = start + (end - start) * _ALONG + bulge * _ALONG * (1 - _ALONG)
+        points = (
+            start + (end - start) * _ZERO_TO_ONE + bulge * _ZERO_TO_ONE * (1 - _ZERO_TO_ONE)
+        )
     return points[np.minimum(abs(points - start), abs(points - end)) >= _RADIUS]
 
 
@@ -128,7 +154,7 @@ def _state(ax: "Axes", place: complex, name: str, accepting: bool) -> None:
 
 
 def _arrow(ax: "Axes", points: Any) -> None:
-    shaft = points[abs(points - points[-1]) >= _HEAD]
+    shaft = points[abs(points - points[-1]) >= _ARROWHEAD]
     ax.plot(shaft.real, shaft.imag, "-", color=_INK, linewidth=1)
     back = (shaft[-1] - points[-1]) * np.array([0, 1 + 0.35j, 1 - 0.35j])
     head = points[-1] + back
@@ -138,7 +164,7 @@ def _arrow(ax: "Axes", points: Any) -> None:
 def _clear_spots(curves: list[Any]) -> Iterator[complex]:
     """A place on each arrow for its label: the middle, unless another arrow passes near."""
     for index, curve in enumerate(curves):
-        spots = curve[(curve.size * _SPOTS).astype(int)]
+        spots = curve[(curve.size * _LABEL_POSITIONS).astype(int)]
         others = [other[::5] for other in curves[:index] + curves[index + 1 :]]
         distances = abs(spots[:, None] - np.concatenate([[], *others]))
         yield spots[distances.min(axis=1, initial=_RADIUS).argmax()]

@@ -8,13 +8,31 @@ from typing import Any
 from santafe._utils import checks
 from santafe.occam._automaton import DFA
 from santafe.occam._budget import Budget, OutOfSteps
-from santafe.occam._exact import Search
 from santafe.occam._merging import distinct_prefixes, merge_states
-from santafe.occam._sample import read_sample
+from santafe.occam._prefix_tree import read_sample
 
 
 class InferredDFA(DFA):
-    """What :func:`infer_dfa` returns: a :class:`DFA`, and how much is proved about its size."""
+    """What :func:`infer_dfa` returns: a :class:`DFA`, and how much is proved about its size.
+
+    Parameters
+    ----------
+    transitions : list of dict
+        One dictionary for each state, from a symbol to the next state.
+    accepting : list of int
+        The states in which a word may end to be accepted.
+
+    References
+    ----------
+    Chapter 12 of the book.
+
+    Examples
+    --------
+    >>> import santafe as sf
+    >>> odd = sf.occam.infer_dfa(["1", "111"], ["", "11"])
+    >>> odd.num_states, odd.lower_bound, odd.proved_smallest
+    (2, 2, True)
+    """
 
     _lower_bound = 1
 
@@ -40,12 +58,24 @@ class InferredDFA(DFA):
 def prefix_tree(accept: Iterable[Any], reject: Iterable[Any] = ()) -> DFA:
     """The automaton that memorises: one state for each prefix of a word in the sample.
 
-    It accepts the words of `accept` and no others. The arguments and their limits are those
-    of :func:`infer_dfa`.
+    Parameters
+    ----------
+    accept, reject : list
+        Words, with the limits of :func:`infer_dfa`.
+
+    Returns
+    -------
+    DFA
+        It accepts the words of `accept` and no others; try it with :meth:`DFA.accepts`.
+
+    References
+    ----------
+    Chapter 12 of the book.
 
     Examples
     --------
-    >>> tree = prefix_tree(["1", "111"], ["11"])
+    >>> import santafe as sf
+    >>> tree = sf.occam.prefix_tree(["1", "111"], ["11"])
     >>> tree, tree.accepts("11111")
     (<DFA with 4 states>, False)
     """
@@ -75,9 +105,20 @@ def infer_dfa(
         The steps of work after which the best automaton so far is returned. The default
         lasts some seconds. Unlike a time limit, it does not depend on the machine's speed.
 
+    Returns
+    -------
+    InferredDFA
+        Try it with :meth:`DFA.accepts`, or :func:`draw` it.
+
+    References
+    ----------
+    Chapter 12 of the book. Heule and Verwer (2010), "Exact DFA Identification Using SAT
+    Solvers".
+
     Examples
     --------
-    >>> odd = infer_dfa(["1", "111", "11111", "1111111"], ["11", "1111", "111111"])
+    >>> import santafe as sf
+    >>> odd = sf.occam.infer_dfa(["1", "111", "11111", "1111111"], ["11", "1111", "111111"])
     >>> odd, odd.accepts("1" * 99)
     (<DFA with 2 states, proved smallest>, True)
     """
@@ -90,7 +131,9 @@ def infer_dfa(
     with suppress(OutOfSteps):
         for found, _ in enumerate(distinct_prefixes(tree, kept, steps), 1):
             needed = max(needed, found)
-        if method == "exact":
+        if method == "exact" and needed < len(best.arrows):
+            from santafe.occam._sat_search import Search  # here, as it loads python-sat
+
             search = Search(tree, steps)
             # All the states of a smallest automaton are reachable, so no size is missed.
             while needed < len(best.arrows):

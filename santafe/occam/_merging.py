@@ -4,55 +4,55 @@ import heapq
 from collections.abc import Iterator
 
 from santafe.occam._budget import Budget, OutOfSteps
-from santafe.occam._sample import Machine
+from santafe.occam._prefix_tree import DraftDFA
 from santafe.occam._words import Symbol
 
 
-def merge_states(tree: Machine, budget: Budget) -> tuple[Machine, list[int]]:
+def merge_states(tree: DraftDFA, budget: Budget) -> tuple[DraftDFA, list[int]]:
     """Merge each node, shortest prefix first, into the first kept node that will take it.
 
     This is the algorithm RPNI. Returns the automaton and the nodes of the tree that it kept.
     The automaton fits the sample after every merge, so the budget may end the work anywhere.
     """
-    machine = Machine([row.copy() for row in tree.arrows], tree.labels.copy())
+    draft = DraftDFA([row.copy() for row in tree.arrows], tree.labels.copy())
     kept = [0]
     # Each waiting node is the root of a tree, and hangs by one arrow from a kept node.
-    waiting = [(node, 0, letter) for letter, node in machine.arrows[0].items()]
+    waiting = [(node, 0, letter) for letter, node in draft.arrows[0].items()]
     is_kept = {0}
     try:
         while waiting:
             node, parent, letter = heapq.heappop(waiting)
             for state in kept:
-                machine.arrows[parent][letter] = state
-                if (grafts := _fold(machine, state, node, budget)) is not None:
+                draft.arrows[parent][letter] = state
+                if (new_arrows := _fold(draft, state, node, budget)) is not None:
                     break
-                machine.arrows[parent][letter] = node
+                draft.arrows[parent][letter] = node
                 budget.spend(1)
             else:
                 kept.append(node)
                 is_kept.add(node)
-                grafts = [(node, onward) for onward in machine.arrows[node]]
-            for source, onward in grafts:
+                new_arrows = [(node, onward) for onward in draft.arrows[node]]
+            for source, onward in new_arrows:
                 if source in is_kept:
-                    heapq.heappush(waiting, (machine.arrows[source][onward], source, onward))
+                    heapq.heappush(waiting, (draft.arrows[source][onward], source, onward))
     except OutOfSteps:
         # Filling in the arrows of a half-merged tree could take more memory than there is.
-        return machine.renumbered(), kept
+        return draft.renumbered(), kept
     alphabet = tree.alphabet()
     for state in kept:
-        machine.arrows[state] = dict.fromkeys(alphabet, state) | machine.arrows[state]
-    return machine.renumbered(), kept
+        draft.arrows[state] = dict.fromkeys(alphabet, state) | draft.arrows[state]
+    return draft.renumbered(), kept
 
 
 def _fold(
-    machine: Machine, state: int, node: int, budget: Budget
+    draft: DraftDFA, state: int, node: int, budget: Budget
 ) -> list[tuple[int, Symbol]] | None:
     """Lay the tree below `node` over `state`. Return the new arrows, or undo all at a clash.
 
     The steps are charged but cannot raise, which would leave the automaton half folded.
     """
-    arrows, labels = machine
-    grafts: list[tuple[int, Symbol]] = []
+    arrows, labels = draft
+    new_arrows: list[tuple[int, Symbol]] = []
     labelled = []
     pairs = [(state, node)]
     for upper, lower in pairs:
@@ -67,19 +67,19 @@ def _fold(
                 pairs.append((arrows[upper][letter], child))
             else:
                 arrows[upper][letter] = child
-                grafts.append((upper, letter))
+                new_arrows.append((upper, letter))
     else:
-        budget.left -= len(pairs) + len(grafts)
-        return grafts
-    budget.left -= len(pairs) + len(grafts)
+        budget.left -= len(pairs) + len(new_arrows)
+        return new_arrows
+    budget.left -= len(pairs) + len(new_arrows)
     for upper in labelled:
         labels[upper] = None
-    for upper, letter in grafts:
+    for upper, letter in new_arrows:
         del arrows[upper][letter]
     return None
 
 
-def distinct_prefixes(tree: Machine, nodes: list[int], budget: Budget) -> Iterator[int]:
+def distinct_prefixes(tree: DraftDFA, nodes: list[int], budget: Budget) -> Iterator[int]:
     """Some of `nodes` of which no two can share a state, in any automaton that fits."""
     chosen: list[int] = []
     for node in nodes:
@@ -88,7 +88,7 @@ def distinct_prefixes(tree: Machine, nodes: list[int], budget: Budget) -> Iterat
             yield node
 
 
-def _told_apart(tree: Machine, first: int, second: int, budget: Budget) -> bool:
+def _told_apart(tree: DraftDFA, first: int, second: int, budget: Budget) -> bool:
     """Whether some ending is accepted after one prefix and rejected after the other."""
     arrows, labels = tree
     pairs = [(first, second)]

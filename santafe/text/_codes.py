@@ -12,23 +12,57 @@ from santafe._utils.memory import require_memory
 from santafe.text import _exponents
 from santafe.text._exponents import Exponent, NoExponent
 from santafe.text._ngram import DISCOUNT, gram_length
-from santafe.text._tokens import blocks_of, numbered
+from santafe.text._tables import Table, aligned, html_table
+from santafe.text._tokens import Text, blocks_of, numbered
 
 _FEWEST_LENGTHS = 6
 _FEWEST_PAIRS = 2
 
 
 class SharedBits(NamedTuple):
-    """What neighbouring blocks of a text have in common, by their length."""
+    """What neighbouring blocks of a text have in common, by their length.
 
-    #: The lengths :math:`n` of a block in tokens, as an array: 1, 2, 4 and so on.
-    lengths: Any
-    #: :math:`C(n)`, the mean bits in the code of one block.
-    code_lengths: Any
-    #: :math:`2 C(n) - C(2n)`, the mean bits saved by coding two neighbours as one.
-    shared: Any
-    #: ``"words"``, ``"whitespace"``, ``"characters"``, ``"ids"`` or ``"given"``.
+    Made by :func:`shared_bits`. It prints as a table.
+
+    Attributes
+    ----------
+    lengths : array
+        The lengths :math:`n` of a block in tokens: 1, 2, 4 and so on.
+    code_lengths : array
+        :math:`C(n)`, the mean bits in the code of one block.
+    shared : array
+        :math:`2 C(n) - C(2n)`, the mean bits saved by coding two neighbours as one.
+    tokenizer : str
+        ``"words"``, ``"whitespace"``, ``"characters"``, ``"ids"`` or ``"given"``.
+
+    References
+    ----------
+    Chapter 2 of the book.
+
+    Examples
+    --------
+    >>> import santafe as sf
+    >>> sf.text.shared_bits("to be or not to be or not")
+    length (words)  code length  shared bits
+    """
+
+    lengths: Ints
+    code_lengths: Floats
+    shared: Floats
     tokenizer: str
+
+    def __repr__(self) -> str:
+        return aligned(self._table())
+
+    def _repr_html_(self) -> str:
+        return html_table(self._table())
+
+    def _table(self) -> Table:
+        rows = zip(self.lengths, self.code_lengths, self.shared, strict=True)
+        return [
+            [f"length ({self.tokenizer})", "code length", "shared bits"],
+            *([f"{n:,}", f"{bits:,.2f}", f"{shared:,.2f}"] for n, bits, shared in rows),
+        ]
 
     def hilberg(self, start: int = 64) -> Exponent:
         r"""An upper-bound estimate of the :math:`\beta` in Hilberg's law.
@@ -42,24 +76,46 @@ class SharedBits(NamedTuple):
         as shared, so expect the estimate to be too high. It is no guarantee: the code does not
         see dependence beyond its contexts.
 
+        Parameters
+        ----------
+        start : int
+            The shortest block in the fit.
+
+        Returns
+        -------
+        Exponent
+            Its `range` is in tokens of a block.
+
         Raises
         ------
         NoExponent
             With fewer than six lengths, or if at one of them the blocks share nothing.
+
+        References
+        ----------
+        Chapter 2 of the book.
+
+        Examples
+        --------
+        >>> import santafe as sf
+        >>> tokens = sf.Multiperiodic(c=1).tokens(10_000)  # the true exponent is 1/2
+        >>> round(sf.text.shared_bits(tokens).hilberg().value, 2)
+        0
         """
         start = checks.count(start, "start", 1)
-        lengths, shared = (x[self.lengths >= start] for x in (self.lengths, self.shared))
+        fitted = self.lengths >= start
+        lengths, shared = self.lengths[fitted], self.shared[fitted]
         if lengths.size < _FEWEST_LENGTHS:
             needed = _FEWEST_PAIRS << ((start - 1).bit_length() + _FEWEST_LENGTHS)
             raise NoExponent(
                 f"not enough text: a fit from blocks of {start:,} needs {needed:,} tokens"
             )
-        if (barren := lengths[shared <= 0]).size:
-            raise NoExponent(f"no power law: blocks of {barren[0]:,} tokens share nothing")
-        return _exponents.growth(lengths, shared, self.tokenizer)
+        if (unshared := lengths[shared <= 0]).size:
+            raise NoExponent(f"no power law: blocks of {unshared[0]:,} tokens share nothing")
+        return _exponents.power_growth(lengths, shared, self.tokenizer)
 
 
-def shared_bits(text: Any, tokens: str = "words", *, order: int = 3) -> SharedBits:
+def shared_bits(text: Text, tokens: str = "words", *, order: int = 3) -> SharedBits:
     """The bits saved by coding neighbouring blocks together, for blocks of 1, 2, 4, ... tokens.
 
     The code is that of an :class:`NGram` of this `order` which starts each block with no counts
@@ -67,8 +123,30 @@ def shared_bits(text: Any, tokens: str = "words", *, order: int = 3) -> SharedBi
     byte of its UTF-8 or decimal form and 8 for the end. Each length is averaged over all the
     pairs of blocks that tile the text, and the longest has at least two pairs.
 
-    `text` and `tokens` are as for :func:`count`. The whole text is held in memory, at about 200
-    bytes a token.
+    Parameters
+    ----------
+    text : str, list or array
+        A string or tokens, as for :func:`count`. It is held in memory, at about 200 bytes a
+        token.
+    tokens : str
+        The tokeniser of a string; see :func:`tokenize`.
+    order : int
+        The length of the code's longest gram, from 1 to 32.
+
+    Returns
+    -------
+    SharedBits
+        The bits at each length. :meth:`SharedBits.hilberg` fits their exponent.
+
+    References
+    ----------
+    Chapter 2 of the book.
+
+    Examples
+    --------
+    >>> import santafe as sf
+    >>> sf.text.shared_bits(["la"] * 4).shared.round(1)
+    array([22.])
     """
     order = gram_length(order, "order")
     blocks, tokenizer = blocks_of(text, tokens)
@@ -78,13 +156,13 @@ def shared_bits(text: Any, tokens: str = "words", *, order: int = 3) -> SharedBi
         require_memory((80 + 40 * order) * len(listed), f"a text of {len(listed):,} tokens")
     numbers, ids = numbered(listed)
     sizes = [len(str(kind).encode(errors="surrogatepass")) for kind in numbers]
-    spellings = 8 * (np.array(sizes) + 1.0)
+    spelling_bits = 8 * (np.array(sizes) + 1.0)
     grams = _number_grams(ids, order)
     lengths = 2 ** np.arange((ids.size // (2 * _FEWEST_PAIRS)).bit_length())
     code_lengths, shared = np.zeros((2, lengths.size))
-    singles = _block_bits(grams, spellings, 1)
+    singles = _block_bits(grams, spelling_bits, 1)
     for i, n in enumerate(lengths.tolist()):
-        pairs = _block_bits(grams, spellings, 2 * n)
+        pairs = _block_bits(grams, spelling_bits, 2 * n)
         halves = singles[: 2 * pairs.size].reshape(-1, 2)
         code_lengths[i], shared[i] = halves.mean(), np.mean(halves.sum(axis=1) - pairs)
         singles = pairs
@@ -106,33 +184,36 @@ def _number_grams(ids: Ints, order: int) -> Ints:
     return grams
 
 
-def _block_bits(grams: Ints, spellings: Floats, n: int) -> Floats:
+def _block_bits(grams: Ints, spelling_bits: Floats, n: int) -> Floats:
     """The code length of each whole block of n tokens."""
     bits = np.zeros(len(grams) // n)
     state = np.zeros((grams.max(initial=0) + 1, 4), dtype=np.int32)
     for start in range(0, bits.size * n, BUDGET):
-        _code(grams, spellings, n, start, min(start + BUDGET, bits.size * n), state, bits)
+        _add_block_bits(
+            grams, spelling_bits, n, start, min(start + BUDGET, bits.size * n), state, bits
+        )
     return bits
 
 
 # What is known of a gram: the block in which it was last seen, and its counts in that block.
 _BLOCK, _COUNT, _TOTAL, _FOLLOWERS = range(4)
-_TINY = 100  # bits; a chance below 2**-100 changes no sum
+_NEGLIGIBLE_BITS = 100  # a chance below 2**-100 changes no sum
 
 
 @kernel
-def _code(
-    grams: Ints, spellings: Floats, n: int, start: int, stop: int, state: Any, bits: Floats
+def _add_block_bits(
+    grams: Ints, spelling_bits: Floats, n: int, start: int, stop: int, state: Any, bits: Floats
 ) -> None:
+    """Charge each token from `start` to `stop` to its block of n, and then count its grams."""
     for t in range(start, stop):
-        block, place = t // n, t % n
-        if place == 0:
+        block, offset = t // n, t % n
+        if offset == 0:
             state[0] = 0
-        spelling = spellings[grams[t, 1] - 1]
+        spelling = spelling_bits[grams[t, 1] - 1]
         # A long word would underflow, so its excess is charged apart, unless it has been seen.
-        excess = max(spelling - _TINY, 0.0)
+        excess = max(spelling - _NEGLIGIBLE_BITS, 0.0)
         chance = 2.0 ** (excess - spelling)
-        for k in range(1, min(grams.shape[1] - 1, place + 1) + 1):
+        for k in range(1, min(grams.shape[1] - 1, offset + 1) + 1):
             gram, context = grams[t, k], grams[t - 1, k - 1] if k > 1 else 0
             if state[gram, _BLOCK] != block:
                 state[gram] = 0

@@ -13,32 +13,74 @@ _EXPONENT_BOUNDS = 0.0, 10.0
 
 
 class NoExponent(ValueError):
-    """The text is too short for an exponent, or follows no power law."""
+    """The text is too short for an exponent, or follows no power law.
+
+    References
+    ----------
+    Chapter 2 of the book.
+
+    Examples
+    --------
+    >>> import santafe as sf
+    >>> try:
+    ...     sf.text.count("To be, or not to be").heaps()
+    ... except sf.text.NoExponent as reason:
+    ...     print(reason)
+    not enough text: a fit from token 1,000 needs 10,000 tokens, and the range has 6
+    """
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Exponent:
     """The exponent of a power law, and how it was measured.
 
     There is no standard error, since on real text the choice of range matters far more than
     chance. Look at `halves`: for a true power law they agree.
+
+    Attributes
+    ----------
+    value : float
+        The exponent.
+    range : tuple
+        The lowest and highest rank, or number of tokens, in the fit.
+    halves : tuple
+        The exponent on the lower and upper half of that range, on a logarithmic axis.
+    c : float or None
+        The :math:`c` of a Santa Fe process with this exponent, if there is one.
+    tokenizer : str
+        ``"words"``, ``"whitespace"``, ``"characters"``, ``"ids"`` or ``"given"``.
+    shift : float
+        Mandelbrot's shift :math:`q` of the ranks. It is 0 for the other laws.
+
+    References
+    ----------
+    Chapter 2 of the book.
+
+    Examples
+    --------
+    >>> import santafe as sf
+    >>> sf.text.count(sf.Multiperiodic(c=2).tokens(50_000)).heaps()
+    <Exponent>
     """
 
-    #: The exponent.
     value: float
-    #: The lowest and highest rank, or number of tokens, in the fit.
     range: tuple[int, int]
-    #: The exponent on the lower and upper half of that range, on a logarithmic axis.
     halves: tuple[float, float]
-    #: The :math:`c` of a Santa Fe process with this exponent, or None if there is none.
     c: float | None
-    #: ``"words"``, ``"whitespace"``, ``"characters"``, ``"ids"`` or ``"given"``.
     tokenizer: str
-    #: Mandelbrot's shift :math:`q` of the ranks. It is 0 for the other laws.
     shift: float = 0.0
 
+    def __repr__(self) -> str:
+        (low, high), (lower, upper) = self.range, self.halves
+        shift = f", q = {self.shift:.2f}" if self.shift else ""
+        implied = "no c" if self.c is None else f"c = {self.c:.2f}"
+        return (
+            f"<Exponent: {self.value:.3f}{shift} on {low:,} to {high:,} ({self.tokenizer}); "
+            f"halves {lower:.2f}, {upper:.2f}; {implied}>"
+        )
 
-def growth(x: NDArray[Any], y: NDArray[Any], tokenizer: str) -> Exponent:
+
+def power_growth(x: NDArray[Any], y: NDArray[Any], tokenizer: str) -> Exponent:
     """The least-squares slope of log y on log x, at points evenly spaced in log x."""
     parts = slice(None), slice(x.size // 2 + 1), slice((x.size - 1) // 2, None)
     beta, lower, upper = (_slope(np.log(x[part]), np.log(y[part])) for part in parts)

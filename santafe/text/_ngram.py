@@ -9,7 +9,7 @@ from santafe._utils import checks
 from santafe._utils.arrays import Floats, Ints
 from santafe._utils.memory import require_memory
 from santafe.text import _surprisal
-from santafe.text._tokens import as_list, numbered
+from santafe.text._tokens import Text, as_list, numbered
 
 DISCOUNT = 0.75
 LONGEST_GRAM = 32
@@ -21,8 +21,8 @@ class _Level(NamedTuple):
 
     keys: Ints  # sorted: context * number of types + last token
     counts: Ints
-    totals: Ints  # by context
-    followers: Ints  # by context
+    totals: Ints  # by context: the tokens that followed it
+    followers: Ints  # by context: the distinct ones
 
 
 class NGram:
@@ -42,23 +42,26 @@ class NGram:
 
     Parameters
     ----------
-    n
+    n : int
         The length of a gram, from 1 to 32.
-    discount
+    discount : float
         :math:`d`, from 0 to 1, and 0.75 by default. With 0 the probabilities are relative
         frequencies, and a token that is new in a known context has none.
-    alphabet
+    alphabet : int, optional
         The number of possible types. By default it is one more than were seen, and every unseen
         type counts as that one. That charges nothing for spelling a new word, so give the true
         number, or use characters, to compare tokenisers.
 
+    References
+    ----------
+    Chapter 1 of the book.
+
     Examples
     --------
-    >>> model = NGram(2, discount=0).fit("abracadabra")
-    >>> model.predict("a")
-    {'b': 0.5, 'c': 0.25, 'd': 0.25, 'a': 0.0, 'r': 0.0}
-    >>> round(model.cross_entropy("abra"), 3)
-    0.534
+    >>> import santafe as sf
+    >>> model = sf.text.NGram(2, discount=0).fit("abracadabra")
+    >>> model.predict("a")["b"], round(model.cross_entropy("abra"), 3)
+    (0.5, 0.534)
     """
 
     def __init__(
@@ -73,8 +76,29 @@ class NGram:
     def __repr__(self) -> str:
         return f"NGram({self._n}, discount={self._discount}, alphabet={self._alphabet})"
 
-    def fit(self, tokens: Any) -> Self:
-        """Count the grams of these tokens, in place of any counted before."""
+    def fit(self, tokens: Text) -> Self:
+        """Count the grams of these tokens, in place of any counted before.
+
+        Parameters
+        ----------
+        tokens : str, list or array
+            The training text.
+
+        Returns
+        -------
+        NGram
+            This model, ready for :meth:`predict` and :meth:`cross_entropy`.
+
+        References
+        ----------
+        Chapter 1 of the book.
+
+        Examples
+        --------
+        >>> import santafe as sf
+        >>> sf.text.NGram(2, discount=0).fit(["to", "be", "or", "not"]).predict(["to"])["be"]
+        1.0
+        """
         numbers, ids = numbered(as_list(tokens))
         if not ids.size:
             raise ValueError("tokens must hold at least one token to train on")
@@ -93,10 +117,31 @@ class NGram:
         self._numbers, self._levels = numbers, levels
         return self
 
-    def log_probabilities(self, tokens: Any) -> Floats:
+    def log_probabilities(self, tokens: Text) -> Floats:
         r""":math:`\ln Q(x_t \mid x_{t-n+1}^{t-1})` for each token.
 
         The first tokens have what context there is: none for the very first.
+
+        Parameters
+        ----------
+        tokens : str, list or array
+            The test text, in the same kind of tokens as the training text.
+
+        Returns
+        -------
+        array
+            One natural logarithm for each token.
+
+        References
+        ----------
+        Chapter 1 of the book.
+
+        Examples
+        --------
+        >>> import santafe as sf
+        >>> model = sf.text.NGram(2, discount=0).fit("abracadabra")
+        >>> model.log_probabilities("abr").round(3)
+        array([-0.788, -0.693,  0.   ])
         """
         listed = as_list(tokens)
         ids = self._ids(listed)
@@ -111,16 +156,56 @@ class NGram:
         with np.errstate(divide="ignore"):
             return np.log(chances)
 
-    def cross_entropy(self, tokens: Any) -> float:
-        """The mean surprisal of these tokens, in bits a token."""
+    def cross_entropy(self, tokens: Text) -> float:
+        """The mean surprisal of these tokens.
+
+        Parameters
+        ----------
+        tokens : str, list or array
+            The test text, in the same kind of tokens as the training text.
+
+        Returns
+        -------
+        float
+            Bits a token. It is infinite if some token has the probability 0.
+
+        References
+        ----------
+        Chapter 1 of the book.
+
+        Examples
+        --------
+        >>> import santafe as sf
+        >>> sf.text.NGram(1, discount=0).fit("abcd").cross_entropy("dab")
+        2.0
+        """
         if not (logs := self.log_probabilities(tokens)).size:
             raise ValueError("tokens must hold at least one token for a cross entropy")
         return _surprisal.cross_entropy(logs)
 
-    def predict(self, context: Any = ()) -> dict[Any, float]:
-        """The probability that each type seen in training comes next, the likeliest first.
+    def predict(self, context: Text = ()) -> dict[Any, float]:
+        """The probability that each type seen in training comes next.
 
-        What they leave of 1 belongs to the unseen types.
+        Parameters
+        ----------
+        context : str, list or array
+            The tokens so far, of which the last `n` - 1 matter.
+
+        Returns
+        -------
+        dict
+            From a type to its probability, the likeliest first. What they leave of 1 belongs
+            to the unseen types.
+
+        References
+        ----------
+        Chapter 1 of the book.
+
+        Examples
+        --------
+        >>> import santafe as sf
+        >>> sf.text.NGram(2, discount=0).fit("abracadabra").predict("a")
+        {'b': 0.5, 'c': 0.25, 'd': 0.25, 'a': 0.0, 'r': 0.0}
         """
         past = self._ids(as_list(context, "context")[-self._n :])
         types = np.arange(len(self._numbers))

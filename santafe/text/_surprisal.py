@@ -17,15 +17,24 @@ def cross_entropy(log_probabilities: ArrayLike, *, base: float = math.e) -> floa
 
     Parameters
     ----------
-    log_probabilities
-        For each token, the logarithm of the probability that the model gave it. One of
-        ``-inf`` makes the result infinite.
-    base
-        The base of those logarithms. The result is in bits whatever the base.
+    log_probabilities : array
+        For each token, the logarithm of the probability that the model gave it.
+    base : float
+        The base of those logarithms.
+
+    Returns
+    -------
+    float
+        Bits a token, whatever the base. One logarithm of ``-inf`` makes it infinite.
+
+    References
+    ----------
+    Chapter 1 of the book.
 
     Examples
     --------
-    >>> cross_entropy([-1, -3], base=2)
+    >>> import santafe as sf
+    >>> sf.text.cross_entropy([-1, -3], base=2)
     2.0
     """
     return float(_surprisals(log_probabilities, base).mean())
@@ -36,13 +45,31 @@ def bits_per_character(
 ) -> float:
     r"""The total surprisal over the length of the text, :math:`-\frac1L \sum_t \log_2 Q(x_t)`.
 
-    `text` is the text that was scored, or its number of characters :math:`L`. Models with
-    different tokenisers can be compared by this measure, provided that the tokens of each spell
-    the text out in full. The other arguments are those of :func:`cross_entropy`.
+    Models with different tokenisers can be compared by this measure, provided that the tokens
+    of each spell the text out in full.
+
+    Parameters
+    ----------
+    log_probabilities : array
+        For each token, the logarithm of the probability that the model gave it.
+    text : str or int
+        The text that was scored, or its number of characters :math:`L`.
+    base : float
+        The base of the logarithms.
+
+    Returns
+    -------
+    float
+        Bits a character, whatever the base.
+
+    References
+    ----------
+    Chapter 1 of the book.
 
     Examples
     --------
-    >>> bits_per_character([-4, -6], "to be", base=2)
+    >>> import santafe as sf
+    >>> sf.text.bits_per_character([-4, -6], "to be", base=2)
     2.0
     """
     length = checks.count(len(text) if isinstance(text, str) else text, "the text's length", 1)

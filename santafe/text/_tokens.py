@@ -2,15 +2,19 @@
 
 import reprlib
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 import regex
+from numpy.typing import ArrayLike
 
-from santafe import measures
 from santafe._utils import checks
 from santafe._utils.arrays import Ints
+from santafe._utils.sequences import integer_sequence
+
+#: A string, or tokens that are already cut: strings or whole numbers.
+Text = str | Sequence[str] | ArrayLike
 
 BLOCK = 2**18  # characters, or token ids
 
@@ -55,20 +59,31 @@ def tokenize(text: str, tokens: str = "words") -> list[str]:
 
     Parameters
     ----------
-    text
+    text : str
         The text itself, not the name of a file.
-    tokens
+    tokens : str
         ``"words"``: runs of letters, digits and combining marks, in any script, case-folded
-        and in Unicode's composed form (NFC). An apostrophe inside a word stays, and a hyphen
-        divides. A script without spaces, such as Chinese or Thai, is not segmented.
+        and in Unicode's composed form (NFC). So ``Straße`` and ``STRASSE`` are one type. An
+        apostrophe or a zero-width joiner inside a word stays, a hyphen divides, and a soft
+        hyphen vanishes. A script without spaces, such as Chinese or Thai, is not segmented.
 
         ``"whitespace"``: exactly ``text.split()``, with case and punctuation kept.
 
         ``"characters"``: the code points of the composed form, with case and spaces kept.
 
+    Returns
+    -------
+    list of str
+        The tokens, in order.
+
+    References
+    ----------
+    Chapter 2 of the book.
+
     Examples
     --------
-    >>> tokenize("Who’s there? 'Tis I, Henry the 4th.")
+    >>> import santafe as sf
+    >>> sf.text.tokenize("Who’s there? 'Tis I, Henry the 4th.")
     ["who's", 'there', 'tis', 'i', 'henry', 'the', '4th']
     """
     checks.instance(text, str, "text")
@@ -82,7 +97,7 @@ def tokenizer_name(tokens: Any) -> str:
     return tokens
 
 
-def recut(blocks: Iterable[str], tokens: str) -> Iterator[str]:
+def cut_between_tokens(blocks: Iterable[str], tokens: str) -> Iterator[str]:
     """The same text in pieces that can be tokenised one by one."""
     held: list[str] = []
     for block in blocks:
@@ -94,11 +109,13 @@ def recut(blocks: Iterable[str], tokens: str) -> Iterator[str]:
     yield "".join(held)
 
 
-def blocks_of(text: Any, tokens: str) -> tuple[Iterable[list[Any]], str]:
+def blocks_of(text: Text, tokens: str) -> tuple[Iterable[list[Any]], str]:
     """The tokens of a string or a sequence in lists, and the name of their tokeniser."""
     tokenizer_name(tokens)
     if isinstance(text, str):
-        pieces = recut((text[i : i + BLOCK] for i in range(0, len(text), BLOCK)), tokens)
+        pieces = cut_between_tokens(
+            (text[i : i + BLOCK] for i in range(0, len(text), BLOCK)), tokens
+        )
         return map(TOKENIZERS[tokens].split, pieces), tokens
     if isinstance(text, np.ndarray) and text.ndim == 1 and text.dtype.kind in "iu":
         return (text[i : i + BLOCK].tolist() for i in range(0, text.size, BLOCK)), "ids"
@@ -119,7 +136,7 @@ def as_list(tokens: Any, name: str = "tokens") -> list[Any]:
             f"{name} must be a string, or a list of strings or of whole numbers, "
             f"not {reprlib.repr(tokens)}"
         )
-    ids = measures._sequence(tokens)
+    ids = integer_sequence(tokens)
     numbers: list[Any] = ids.tolist()
     return numbers if ids.dtype.kind in "iu" else list(map(int, numbers))
 

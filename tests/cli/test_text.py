@@ -28,6 +28,13 @@ def test_the_counts_of_each_tokeniser(measured):
     assert measured("a.txt a.txt")["spectrum"] == {"2": 6, "4": 2}
 
 
+def test_python_gets_what_the_command_prints(command, measured):
+    Path("b.txt").write_text(LINE * 120)
+    report = text.report_files("b.txt")
+    assert command("text b.txt").out == f"{report}\n"
+    assert measured("b.txt") == json.loads(json.dumps(report.to_dict()))
+
+
 def test_standard_input(measured, monkeypatch):
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(LINE.encode())))
     assert measured("-") == measured("a.txt")
@@ -60,6 +67,7 @@ def test_a_stream_whose_c_is_known(command, measured):
     table = command("text ids.npy --limit 2e4 --plot laws.svg").out
     for phrase in "tokeniser ids", "tokens 1,000 to 60,000", "upper bound", "the first 20,000":
         assert phrase in table
+    assert "20,000 tokens (--limit)" in table
     assert "on 1,000 to 60,000" in Path("laws.svg").read_text()
 
 
@@ -109,6 +117,12 @@ def test_an_ascii_terminal(command, monkeypatch, flags, shown):
     assert shown in screen.buffer.getvalue().decode()
 
 
+def test_an_empty_text_has_no_plot(command):
+    Path("b.txt").touch()
+    assert "--plot has nothing to draw" in command("text b.txt --plot b.png", 1).err
+    assert not Path("b.png").exists()
+
+
 def test_a_script_without_spaces_is_pointed_out(measured):
     Path("b.txt").write_text("我们今天去图书馆看书。", encoding="utf-8")
     assert "--tokens characters" in measured("b.txt")["notes"]["tokenizer"]
@@ -123,6 +137,8 @@ def test_a_script_without_spaces_is_pointed_out(measured):
         ("missing.txt", 1, "missing.txt: No such file"),
         ("a.txt --heaps 100:200", 2, "ten times LOW"),
         ("a.txt --order 99", 1, "--order must be at most 32"),
+        ("windows.txt", 1, "such as --encoding cp1252 or utf-16;"),
+        (". --plot a.svg", 1, "would overwrite the input"),
         ("a.txt --plot a.txt", 1, "ends in .png"),
         ("a.txt --plot nowhere/a.png", 1, "does not exist"),
         ("a.svg --plot ./a.svg", 1, "would overwrite the input"),
@@ -133,6 +149,7 @@ def test_a_script_without_spaces_is_pointed_out(measured):
 )
 def test_mistakes(command, measured, line, status, message):
     Path("a.svg").write_text("<svg/>")
+    Path("windows.txt").write_text("café", encoding="cp1252")
     np.save("losses.npy", [2.5, 0.1])
     np.save("never.npy", [-1, -math.inf])
     printed = command(f"text {line}", status)

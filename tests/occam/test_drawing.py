@@ -85,7 +85,16 @@ def test_what_cannot_be_drawn_is_refused_before_a_figure_is_opened(dfa, ax, erro
     assert plt.get_fignums() == before
 
 
-def test_matplotlib_is_loaded_only_to_draw(run_python):
-    assert (
-        run_python("import sys, santafe.occam; print('matplotlib' in sys.modules)") == "False"
-    )
+@pytest.mark.slow
+def test_matplotlib_and_the_solver_are_loaded_only_when_used(run_python):
+    program = """
+        import sys
+        from santafe import occam
+
+        sample = ["aab", "ba", "abb"], ["bb", "aaa", ""]
+        occam.infer_dfa(*sample, method="merge")
+        print("matplotlib" in sys.modules, "pysat" in sys.modules)
+        occam.infer_dfa(*sample)
+        print("matplotlib" in sys.modules, "pysat" in sys.modules)
+    """
+    assert run_python(program).splitlines() == ["False False", "False True"]

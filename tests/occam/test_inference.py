@@ -11,8 +11,8 @@ from pysat.solvers import Minisat22
 
 from santafe import occam
 from santafe.occam._budget import Budget
-from santafe.occam._exact import Search, _Formula
-from santafe.occam._sample import read_sample
+from santafe.occam._prefix_tree import read_sample
+from santafe.occam._sat_search import Search, _Formula
 
 ODD, EVEN = ["1", "111", "11111", "1111111"], ["11", "1111", "111111"]
 
@@ -139,7 +139,7 @@ def test_a_hard_sample_ends_and_says_that_it_is_not_proved(labels):
 def test_a_solver_paused_often_gives_the_same_verdicts(monkeypatch):
     labels = noise(16, 5, 0)
     size = occam.infer_dfa(*split(labels)).num_states
-    monkeypatch.setattr("santafe.occam._exact._SLICE", 200)
+    monkeypatch.setattr("santafe.occam._sat_search._FIRST_ALLOWANCE", 200)
     search = Search(read_sample(*split(labels)), Budget(10**7))
     assert search.fit(size - 1) is None
     assert len(search.fit(size).arrows) == size

@@ -19,6 +19,8 @@ def test_blocks_are_counted_as_one_text(blocks):
     assert counts.hapax_rate == (measures.hapax_rate(whole) if whole else None)
     times = range(len(whole) + 1)
     assert counts.num_types(times).tolist() == [len(set(whole[:t])) for t in times]
+    assert counts.growth().items() <= {(t, len(set(whole[:t]))) for t in times}
+    assert max(counts.growth(), default=0) == len(whole)
 
 
 def test_the_type_token_curve_of_a_clock_is_its_own():

@@ -93,7 +93,7 @@ def test_a_folder_of_shards_gives_its_narration(tmp_path):
 @pytest.mark.parametrize(
     ("name", "content", "options", "message"),
     [
-        ("a.txt", VERSE.encode("cp1252"), {}, "a.txt is not utf-8 text.*--encoding"),
+        ("a.txt", VERSE.encode("cp1252"), {}, "a.txt is not utf-8 text.*encoding='cp1252'"),
         ("a.txt", "plain".encode("utf-16-le"), {}, "null character"),
         ("a.gz", gzip.compress(b"words", mtime=0), {}, "compressed"),
         ("a.txt", "a", {"encoding": "klingon"}, "not an encoding"),

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from santafe.text import tokenize
-from santafe.text._tokens import TOKENIZERS, recut
+from santafe.text._tokens import TOKENIZERS, cut_between_tokens
 
 AWKWARD = "aA1 \n\r'’.-=ΣßİΙ한\u1112\u1161\u11ab\u0301\u0323\u0338\u0345\u00ad\u200c\x1c\xa0"
 
@@ -48,7 +48,7 @@ def test_whitespace_cuts_where_python_does():
 @settings(derandomize=True, deadline=None, max_examples=200)
 @given(blocks=st.lists(st.text(AWKWARD, max_size=4), max_size=12))
 def test_the_blocks_of_a_read_leave_no_trace(tokens, blocks):
-    pieces = recut(blocks, tokens)
+    pieces = cut_between_tokens(blocks, tokens)
     assert [x for piece in pieces for x in tokenize(piece, tokens)] == tokenize(
         "".join(blocks), tokens
     )

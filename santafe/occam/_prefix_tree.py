@@ -14,13 +14,13 @@ _quote.maxstring = 200
 _quote.maxlist = _quote.maxtuple = 40
 
 
-class Machine(NamedTuple):
+class DraftDFA(NamedTuple):
     """An automaton under construction. A state's label is None until some word ends there."""
 
     arrows: list[dict[Symbol, int]]
     labels: list[bool | None]
 
-    def renumbered(self) -> "Machine":
+    def renumbered(self) -> "DraftDFA":
         """The reachable states in breadth-first order, their arrows in alphabetical order."""
         order, number, arrows = [0], {0: 0}, []
         for state in order:
@@ -31,7 +31,7 @@ class Machine(NamedTuple):
                     order.append(target)
                 row[letter] = number[target]
             arrows.append(row)
-        return Machine(arrows, [self.labels[state] for state in order])
+        return DraftDFA(arrows, [self.labels[state] for state in order])
 
     def alphabet(self) -> list[Symbol]:
         return sorted(set().union(*self.arrows), key=alphabetical)
@@ -40,9 +40,9 @@ class Machine(NamedTuple):
         return [state for state, label in enumerate(self.labels) if label]
 
 
-def read_sample(accept: Any, reject: Any) -> Machine:
+def read_sample(accept: Any, reject: Any) -> DraftDFA:
     """The prefix tree, the same whatever the order of the words."""
-    tree, length = Machine([{}], [None]), 0
+    tree, length = DraftDFA([{}], [None]), 0
     for name, words, label in ("accept", accept, True), ("reject", reject, False):
         if isinstance(words, str | bytes) or not isinstance(words, Iterable):
             raise TypeError(f"{name} must be a list of words, not {reprlib.repr(words)}")
@@ -64,7 +64,7 @@ def read_sample(accept: Any, reject: Any) -> Machine:
     return tree.renumbered()
 
 
-def _insert(tree: Machine, letters: Iterable[Symbol]) -> int:
+def _insert(tree: DraftDFA, letters: Iterable[Symbol]) -> int:
     node = 0
     for letter in letters:
         node = tree.arrows[node].setdefault(letter, len(tree.arrows))

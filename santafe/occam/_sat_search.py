@@ -10,20 +10,20 @@ from itertools import combinations, count, islice, product
 from pysat.solvers import Minisat22
 
 from santafe.occam._budget import Budget, OutOfSteps
-from santafe.occam._sample import Machine
+from santafe.occam._prefix_tree import DraftDFA
 from santafe.occam._words import Symbol
 
 Clause = list[int]
 
 # The solver returns to Python after so many propagations, so that Ctrl-C is seen. Each pause
-# restarts its search, so the slices double until one is long enough to finish in.
-_SLICE, _LONGEST_SLICE = 200_000, 10**7
+# restarts its search, so the allowance doubles until it is large enough to finish in.
+_FIRST_ALLOWANCE, _LARGEST_ALLOWANCE = 200_000, 10**7
 
 
 class Search:
-    """Try sizes in increasing order, keeping the words that proved instructive."""
+    """Try sizes in increasing order, keeping the words that refuted a candidate."""
 
-    def __init__(self, tree: Machine, budget: Budget) -> None:
+    def __init__(self, tree: DraftDFA, budget: Budget) -> None:
         self._tree, self._budget = tree, budget
         self._alphabet = tree.alphabet()
         self._parents = {
@@ -31,23 +31,23 @@ class Search:
             for node, row in enumerate(tree.arrows)
             for letter, child in row.items()
         }
-        self._lessons: list[int] = []
+        self._counterexamples: list[int] = []
 
-    def fit(self, size: int) -> Machine | None:
+    def fit(self, size: int) -> DraftDFA | None:
         """An automaton that fits and has exactly `size` reachable states, if there is one."""
         # Charged before the variables are made: there may be too many to hold.
         self._budget.spend(size * size * len(self._alphabet))
         formula = _Formula(size, self._alphabet, self._parents)
         with Minisat22() as solver:
             self._add(solver, formula.automaton())
-            for node in self._lessons:
+            for node in self._counterexamples:
                 self._add(solver, formula.word(node, self._tree.labels[node]))
             while self._solve(solver):
                 self._budget.spend(solver.nof_vars())
                 candidate = formula.decode(solver.get_model())
                 if (wrong := self._first_mistake(candidate)) is None:
                     return candidate
-                self._lessons.append(wrong)
+                self._counterexamples.append(wrong)
                 self._add(solver, formula.word(wrong, self._tree.labels[wrong]))
         return None
 
@@ -57,7 +57,7 @@ class Search:
             solver.add_clause(clause)
 
     def _solve(self, solver: Minisat22) -> bool:
-        allowance = _SLICE
+        allowance = _FIRST_ALLOWANCE
         while self._budget.left > 0:
             before = solver.accum_stats()["propagations"]
             solver.prop_budget(min(self._budget.left, allowance))
@@ -66,10 +66,10 @@ class Search:
             self._budget.left -= solver.accum_stats()["propagations"] - before
             if answer is not None:
                 return bool(answer)
-            allowance = min(2 * allowance, _LONGEST_SLICE)
+            allowance = min(2 * allowance, _LARGEST_ALLOWANCE)
         raise OutOfSteps
 
-    def _first_mistake(self, candidate: Machine) -> int | None:
+    def _first_mistake(self, candidate: DraftDFA) -> int | None:
         """The node of the shortest word that the candidate gets wrong."""
         states = [0]
         for node, label in enumerate(self._tree.labels):
@@ -140,12 +140,12 @@ class _Formula:
         for arrival, accepts in zip(self._reaches[end], self._accepts, strict=True):
             yield [-arrival, accepts if label else -accepts]
 
-    def decode(self, model: list[int]) -> Machine:
+    def decode(self, model: list[int]) -> DraftDFA:
         true = set(model)
         arrows: list[dict[Symbol, int]] = [{} for _ in self._states]
         for (source, letter), targets in self._leads.items():
             arrows[source][letter] = [target in true for target in targets].index(True)
-        return Machine(arrows, [accepts in true for accepts in self._accepts])
+        return DraftDFA(arrows, [accepts in true for accepts in self._accepts])
 
 
 def _exactly_one(variables: list[int]) -> Iterator[Clause]:
