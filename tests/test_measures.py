@@ -44,6 +44,7 @@ def plain_repeat(tokens):
     return best
 
 
+@pytest.mark.slow
 @given(sequences)
 def test_block_entropy_against_counting(tokens):
     lengths = [*range(len(tokens), -1, -1), 1]
@@ -51,6 +52,7 @@ def test_block_entropy_against_counting(tokens):
     assert block_entropy(tokens, lengths) == pytest.approx(expected, rel=1e-14, abs=0)
 
 
+@pytest.mark.slow
 @given(sequences)
 def test_longest_repeat_against_all_pairs(tokens):
     assert longest_repeat(tokens) == plain_repeat(tokens)
@@ -97,6 +99,7 @@ def test_block_entropy_answers_in_kind():
     assert block_entropy([1, 2], []).shape == (0,)
 
 
+@pytest.mark.slow
 def test_the_stated_bias():
     rng, K, M = np.random.default_rng(0), 8, 1000
     short = [3 - block_entropy(rng.integers(K, size=M), 1) for _ in range(300)]
@@ -135,6 +138,7 @@ def test_a_bad_block_length_is_named(n):
         block_entropy([1, 2, 3], n)
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
 def test_a_forked_child_can_sort_suffixes_too(run_python):
     program = """

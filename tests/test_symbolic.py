@@ -19,6 +19,7 @@ def fraction(expression):
     return Fraction(value.p, value.q)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("slope", WHOLE + FRACTIONAL)
 @pytest.mark.parametrize("level", [1, 2, 3, 11])
 def test_formulas_equal_the_exact_fractions(slope, level):
@@ -50,6 +51,7 @@ def test_constants_equal_the_numeric_law(slope):
     assert float(symbolic.tail_constant(slope)) == pytest.approx(scaled, rel=1e-10)
 
 
+@pytest.mark.slow
 def test_waiting_constant_takes_any_positive_c():
     x = sp.Symbol("x", positive=True)
     assert symbolic.waiting_constant(x).subs(x, 1) == 1 / sp.pi

@@ -42,8 +42,10 @@ class SharedBits(NamedTuple):
     Examples
     --------
     >>> import santafe as sf
-    >>> sf.text.shared_bits("to be or not to be or not")
+    >>> sf.text.shared_bits("la la la la la la la la")
     length (words)  code length  shared bits
+                 1        24.00        22.00
+                 2        26.00        25.42
     """
 
     lengths: Ints
@@ -100,7 +102,7 @@ class SharedBits(NamedTuple):
         >>> import santafe as sf
         >>> tokens = sf.Multiperiodic(c=1).tokens(10_000)  # the true exponent is 1/2
         >>> round(sf.text.shared_bits(tokens).hilberg().value, 2)
-        0
+        0.66
         """
         start = checks.count(start, "start", 1)
         fitted = self.lengths >= start

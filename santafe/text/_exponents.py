@@ -60,7 +60,7 @@ class Exponent:
     --------
     >>> import santafe as sf
     >>> sf.text.count(sf.Multiperiodic(c=2).tokens(50_000)).heaps()
-    <Exponent>
+    <Exponent: 0.668 on 1,000 to 50,000 (ids); halves 0.67, 0.67; c = 2.01>
     """
 
     value: float

@@ -107,9 +107,7 @@ class NGram:
         levels = []
         contexts, known = np.zeros_like(ids), 1
         for skipped in range(min(self._n, ids.size)):
-            keys, grams, counts = np.unique(
-                contexts * len(numbers) + ids[skipped:], return_inverse=True, return_counts=True
-            )
+            keys, grams, counts = _distinct(contexts * len(numbers) + ids[skipped:])
             totals = np.bincount(contexts, minlength=known)
             followers = np.bincount(keys // len(numbers), minlength=known)
             levels.append(_Level(keys, counts, totals, followers))
@@ -245,6 +243,21 @@ class NGram:
         own = np.where(grams == _UNSEEN, 0, level.counts[grams] - self._discount)
         mixed = own + self._discount * level.followers[contexts] * below
         return np.where(totals > 0, mixed / totals.clip(min=1), below)
+
+
+def _distinct(keys: Ints) -> tuple[Ints, Ints, Ints]:
+    """`np.unique` with its inverse and counts, for keys that are not negative."""
+    index_bits = keys.size.bit_length()
+    if int(keys.max()).bit_length() + index_bits > 63:
+        return np.unique(keys, return_inverse=True, return_counts=True)
+    # Sorting keys that carry their index in the low bits is much quicker than an argsort.
+    packed = np.sort(keys << index_bits | np.arange(keys.size))
+    ordered = packed >> index_bits
+    starts = np.flatnonzero(np.diff(ordered, prepend=-1))
+    counts = np.diff(starts, append=keys.size)
+    inverse = np.empty_like(keys)
+    inverse[packed & ((1 << index_bits) - 1)] = np.repeat(np.arange(starts.size), counts)
+    return ordered[starts], inverse, counts
 
 
 def gram_length(value: Any, name: str) -> int:

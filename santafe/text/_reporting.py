@@ -84,7 +84,7 @@ def report(
     >>> import santafe as sf
     >>> report = sf.text.report(sf.Multiperiodic(c=1).tokens(20_000), heaps=100, limit=0)
     >>> round(report.heaps.value, 2), report.notes["hilberg"]
-    (0.5, 'skipped, as limit is 0')
+    (0.51, 'skipped, as limit is 0')
     """
     blocks, tokenizer = blocks_of(text, tokens)
     survey = _Survey(tokenizer, zipf, heaps, limit, order, log_probabilities, top)

@@ -51,6 +51,7 @@ def test_a_tiny_text_has_counts_and_no_exponents(command, measured, content):
     assert command("text b.txt").out.count("not enough text") == 4
 
 
+@pytest.mark.slow
 def test_a_stream_whose_c_is_known(command, measured):
     ids = sf.Multiperiodic(c=2).tokens(60_000)
     np.save("ids.npy", ids)
@@ -98,6 +99,7 @@ def test_the_tables_in_full(command, measured):
     assert command("text a.txt --csv growth").out.endswith("\n9,7\n10,8\n")
 
 
+@pytest.mark.slow
 def test_tokens_stay_text(command):
     Path("b.txt").write_text('=1+1 @x -2 \x1b[2J a,"b $\\frac$ \u202eup ' * 2, encoding="utf-8")
     line = "text b.txt --tokens whitespace"

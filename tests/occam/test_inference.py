@@ -64,6 +64,7 @@ def test_the_prefix_tree_only_memorises():
     assert [word for word in words_up_to(20, "1") if tree.accepts(word)] == ODD
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("alphabet", "count", "length", "most"),
     [("a", 5, 11, 6), ("ab", 10, 4, 4), ("abc", 9, 3, 3)],
@@ -111,6 +112,7 @@ def test_a_rich_sample_gives_back_its_source(method):
     assert all(dfa.accepts(f"{n:b}") == (n % 7 == 0) for n in range(10**6, 10**6 + 200))
 
 
+@pytest.mark.slow
 @given(
     st.dictionaries(st.text("abc", max_size=6), st.booleans(), max_size=14),
     st.sampled_from([0, 3, 10, 30, 100, 1000, 10_000]),
@@ -123,6 +125,7 @@ def test_any_budget_gives_an_automaton_that_fits_and_true_bounds(labels, budget)
     assert hasty.lower_bound <= smallest.num_states <= hasty.num_states
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "labels",
     [noise(200, 10, 0), noise(5000, 13, 1), {"1" * n: n == 900 for n in range(901)}],

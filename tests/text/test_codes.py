@@ -49,6 +49,7 @@ def test_the_kernel_resumes_where_it_stopped(monkeypatch):
     assert text.shared_bits(tokens).shared.tolist() == whole.shared.tolist()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("narration", [sf.Multiperiodic, lambda c: sf.IID(c, seed=0)])
 def test_the_estimate_lies_above_the_true_exponent_and_rises_with_it(narration):
     slopes = [0.5, 1, 2, 4]

@@ -48,6 +48,7 @@ def test_a_clock_gives_its_c_back(c):
     assert counts.frequencies[zipf.range[1] - 1] >= 10 > counts.frequencies[zipf.range[1]]
 
 
+@pytest.mark.slow
 def test_independent_draws_give_their_c_back():
     fits = []
     for seed in range(12):

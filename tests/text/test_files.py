@@ -62,6 +62,7 @@ def test_a_folder_is_read_in_order_without_hidden_files(saved, tmp_path):
     assert text.count_files(tmp_path).vocabulary == ["d", "b", "t"]
 
 
+@pytest.mark.slow
 def test_memory_does_not_grow_with_one_huge_line(saved, monkeypatch):
     monkeypatch.setattr(_files, "BLOCK", 2**10)
     path = saved("line.txt", "to be or not to be " * 50_000)

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 import santafe as sf
 from santafe.text import NGram, bits_per_character, cross_entropy
+from santafe.text._ngram import _distinct
 
 
 def by_the_formula(training, context, token, discount, alphabet):
@@ -43,6 +44,13 @@ def test_the_seen_types_and_one_unseen_add_up_to_one(context):
     model = NGram(3).fit("abracadabra")
     unseen = math.exp(model.log_probabilities(context + "?")[-1])
     assert sum(model.predict(context).values()) + unseen == pytest.approx(1)
+
+
+@pytest.mark.parametrize("largest", [0, 5, 2**58 - 1, 2**58, 2**63 - 1])
+def test_grams_are_numbered_as_numpy_does_on_both_sides_of_the_packing_limit(largest):
+    keys = np.random.default_rng(0).choice([0, largest // 2, largest], 31)
+    expected = np.unique(keys, return_inverse=True, return_counts=True)
+    assert [x.tolist() for x in _distinct(keys)] == [x.tolist() for x in expected]
 
 
 def test_words_numbers_and_characters_are_alike():
