@@ -11,7 +11,7 @@ from santafe._cli import numbers, output
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-    from santafe.text import Report
+    from santafe.text import TextReport
 
 SUMMARY = "measure the laws of Zipf, Heaps and Hilberg, and cross entropy, on your own text"
 
@@ -84,7 +84,7 @@ def run(args: Namespace) -> None:
         raise ValueError(text_output.with_flags(str(error))) from None
 
 
-def _measure(args: Namespace) -> "Report":
+def _measure(args: Namespace) -> "TextReport":
     from santafe import text
 
     return text.report_files(
@@ -102,7 +102,7 @@ def _measure(args: Namespace) -> "Report":
     )
 
 
-def _save_plot(report: "Report", path: Path) -> None:
+def _save_plot(report: "TextReport", path: Path) -> None:
     from santafe.plots._text import TEXT_REPORT_INCHES, text_report
 
     with output.figure(path) as ax:

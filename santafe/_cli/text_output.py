@@ -5,7 +5,7 @@ import sys
 from typing import Any
 
 from santafe._cli import output
-from santafe.text import Counts, Report
+from santafe.text import Counts, TextReport
 from santafe.text._report_layout import as_text, visible
 
 # The phrases in which the library's notes and errors name an argument.
@@ -24,7 +24,7 @@ def with_flags(message: str) -> str:
     return message
 
 
-def print_report(report: Report, as_json: bool) -> None:
+def print_report(report: TextReport, as_json: bool) -> None:
     values = report.to_dict()
     values["notes"] = {key: with_flags(note) for key, note in values["notes"].items()}
     if as_json:

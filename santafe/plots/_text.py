@@ -12,21 +12,21 @@ from santafe._utils import checks
 from santafe.plots._style import style
 
 if TYPE_CHECKING:
-    from santafe.text import Exponent, Report
+    from santafe.text import Exponent, TextReport
 
 TEXT_REPORT_INCHES = 9, 6.5
 
 _RANKS_DRAWN = 400
 
 
-def text_report(report: "Report", figure: Figure | None = None) -> Figure:
+def text_report(report: "TextReport", figure: Figure | None = None) -> Figure:
     """Four panels: the laws of Zipf, Heaps and Hilberg, and the frequency spectrum.
 
     Each fitted law is drawn over its own range, through the middle of the points.
 
     Parameters
     ----------
-    report : santafe.text.Report
+    report : santafe.text.TextReport
         From :func:`santafe.text.report` or :func:`santafe.text.report_files`.
     figure : Figure, optional
         An empty figure to draw on, which keeps its size. By default a new one.
@@ -47,9 +47,9 @@ def text_report(report: "Report", figure: Figure | None = None) -> Figure:
     >>> sf.plots.text_report(report).axes[2].get_title()
     'Heaps'
     """
-    from santafe.text import Report  # here, since most users of plots measure no text
+    from santafe.text import TextReport  # here, since most users of plots measure no text
 
-    checks.instance(report, Report, "report")
+    checks.instance(report, TextReport, "report")
     if figure is not None:
         checks.instance(figure, Figure, "figure")
     if not report.counts.tokens:
@@ -61,7 +61,7 @@ def text_report(report: "Report", figure: Figure | None = None) -> Figure:
     return figure
 
 
-def _draw(report: "Report", figure: Figure) -> None:
+def _draw(report: "TextReport", figure: Figure) -> None:
     counts, shared = report.counts, report.shared
     figure.suptitle(f"{counts.tokens:,} tokens; tokeniser: {counts.tokenizer}")
     zipf, spectrum, heaps, hilberg = (figure.add_subplot(2, 2, n) for n in range(1, 5))

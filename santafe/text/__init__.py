@@ -5,7 +5,7 @@ from santafe.text._counts import Counts, count
 from santafe.text._exponents import Exponent, NoExponent
 from santafe.text._files import count_files
 from santafe.text._ngram import NGram
-from santafe.text._report import Report
+from santafe.text._report import TextReport
 from santafe.text._reporting import report, report_files
 from santafe.text._shakespeare import shakespeare
 from santafe.text._surprisal import bits_per_character, cross_entropy
@@ -16,8 +16,8 @@ __all__ = [
     "Exponent",
     "NGram",
     "NoExponent",
-    "Report",
     "SharedBits",
+    "TextReport",
     "bits_per_character",
     "count",
     "count_files",

@@ -11,7 +11,7 @@ from santafe.text._exponents import Exponent
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class Report:
+class TextReport:
     """All the measures of a text. It prints as the tables of ``santafe text``.
 
     Made by :func:`report` and :func:`report_files`. What was not measured is None.

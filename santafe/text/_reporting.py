@@ -17,7 +17,7 @@ from santafe.text._counts import Counts
 from santafe.text._exponents import Exponent, NoExponent
 from santafe.text._files import Corpus, Paths, open_npy
 from santafe.text._ngram import NGram, gram_length
-from santafe.text._report import Report
+from santafe.text._report import TextReport
 from santafe.text._surprisal import cross_entropy
 from santafe.text._tokens import Text, blocks_of, numbered, tokenize
 
@@ -44,7 +44,7 @@ def report(
     order: int | None = None,
     log_probabilities: LogProbabilities = None,
     top: int = 10,
-) -> Report:
+) -> TextReport:
     """Measure the laws of Zipf, Heaps and Hilberg, and cross entropy, as ``santafe text`` does.
 
     A measure for which the text is too short is None, with the reason in the report's `notes`.
@@ -71,8 +71,8 @@ def report(
 
     Returns
     -------
-    Report
-        Print it, take :meth:`Report.to_dict`, or draw it with
+    TextReport
+        Print it, take :meth:`TextReport.to_dict`, or draw it with
         :func:`santafe.plots.text_report`.
 
     References
@@ -106,7 +106,7 @@ def report_files(
     order: int | None = None,
     log_probabilities: LogProbabilities = None,
     top: int = 10,
-) -> Report:
+) -> TextReport:
     """The :func:`report` of files, which are read once, a block at a time.
 
     Parameters
@@ -128,8 +128,8 @@ def report_files(
 
     Returns
     -------
-    Report
-        Its :meth:`Report.to_dict` is what ``santafe text --json`` prints.
+    TextReport
+        Its :meth:`TextReport.to_dict` is what ``santafe text --json`` prints.
 
     References
     ----------
@@ -180,7 +180,7 @@ class _Survey:
 
     def report(
         self, counts: Counts, files: int, characters: int | None, opening: str
-    ) -> Report:
+    ) -> TextReport:
         """`opening` is the start of the text as characters, or empty if it has none."""
         shared = shared_bits(self.head, order=self.order)._replace(tokenizer=self.tokenizer)
         zipf = self._exponent("zipf", counts.zipf, *self.zipf)
@@ -204,7 +204,7 @@ class _Survey:
         if self.model and characters:
             bits = self.model["bits_per_token"] * self.model["tokens"]
             self.model["bits_per_character"] = bits / characters
-        return Report(
+        return TextReport(
             counts=counts,
             shared=shared,
             files=files,

@@ -110,7 +110,7 @@ def test_a_new_figure_says_what_was_not_measured():
     ("call", "error", "message"),
     [
         (lambda: plots.text_report(text.report("")), ValueError, "^report has nothing to draw"),
-        (lambda: plots.text_report(text.count("a")), TypeError, "report must be a Report"),
+        (lambda: plots.text_report(text.count("a")), TypeError, "report must be a TextReport"),
         (lambda: plots.text_report(text.report("a"), "a.png"), TypeError, "figure must be"),
     ],
 )
