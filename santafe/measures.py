@@ -99,8 +99,7 @@ def block_entropy(tokens: ArrayLike, n: ArrayLike) -> float | Floats:
             blocks = stream.size - distinct[i] + 1
             single = (blocks - copies.sum()) * math.log2(blocks)
             entropies[i] = (single + np.sum(copies * np.log2(blocks / copies))) / blocks
-    bits: float | Floats = shaped(entropies[inverse], lengths.shape)
-    return bits
+    return shaped(entropies[inverse], lengths.shape)
 
 
 def hapax_rate(tokens: ArrayLike) -> float:

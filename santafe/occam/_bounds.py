@@ -94,8 +94,7 @@ def occam_bound(
     shape = checks.common_shape(bits=lengths, T=examples, error=seen)
     slack = (lengths * math.log(2) - math.log(chance)) / examples
     seen, slack = (np.broadcast_to(x, shape).ravel() for x in (seen, slack))
-    bound: float | Floats = shaped(_invert_divergence(seen, slack), shape)
-    return bound
+    return shaped(_invert_divergence(seen, slack), shape)
 
 
 def _invert_divergence(q: Floats, slack: Floats) -> Floats:

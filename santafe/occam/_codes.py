@@ -159,8 +159,7 @@ def prequential_length(
     lengths = _lengths_by_facts_stored(1 + _surprisal(counts - 1 - wrong, wrong, doubt), counts)
     room = np.where(endless, INT_MAX, sizes).ravel()
     stored = np.searchsorted(facts, room, side="right")
-    total: float | Floats = shaped(lengths[stored], sizes.shape)
-    return total
+    return shaped(lengths[stored], sizes.shape)
 
 
 def _doubt(value: Any) -> float:

@@ -163,8 +163,7 @@ class Counts:
             raise ValueError(
                 f"t must be at most the number of tokens, {self.tokens:,}, not {latest:,}"
             )
-        types: int | Ints = shaped(self._types_at(times.ravel()), times.shape)
-        return types
+        return shaped(self._types_at(times.ravel()), times.shape)
 
     def growth(self) -> dict[int, int]:
         """The type-token curve at 20 points a decade, and at the end of the text.
