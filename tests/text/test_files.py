@@ -62,6 +62,7 @@ def test_a_folder_is_read_in_order_without_hidden_files(saved, tmp_path):
     assert text.count_files(tmp_path).vocabulary == ["d", "b", "t"]
 
 
+@pytest.mark.slow
 def test_memory_does_not_grow_with_one_huge_line(saved, monkeypatch):
     monkeypatch.setattr(_files, "BLOCK", 2**10)
     path = saved("line.txt", "to be or not to be " * 50_000)
@@ -93,7 +94,7 @@ def test_a_folder_of_shards_gives_its_narration(tmp_path):
 @pytest.mark.parametrize(
     ("name", "content", "options", "message"),
     [
-        ("a.txt", VERSE.encode("cp1252"), {}, "a.txt is not utf-8 text.*--encoding"),
+        ("a.txt", VERSE.encode("cp1252"), {}, "a.txt is not utf-8 text.*encoding='cp1252'"),
         ("a.txt", "plain".encode("utf-16-le"), {}, "null character"),
         ("a.gz", gzip.compress(b"words", mtime=0), {}, "compressed"),
         ("a.txt", "a", {"encoding": "klingon"}, "not an encoding"),
