@@ -2,15 +2,27 @@
 
 The experiments are the chapter's own cells, tagged `experiment`. Every model tries the same
 learning rates on seed 0, and its best is run on the other seeds. Seed 0 is examined on other
-text than they are. This takes about half an hour on one thread.
+text than they are. This takes about half an hour on one thread. Runs that a table holds are not
+repeated, so delete it to start afresh.
+
+`bits` is the cost of a hidden word in 13-switches, and of a character in 13-characters. In
+13-pairs, `name` is the task trained, and `next` and `order` are the accuracies at that `step`.
 """
 
 import argparse
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 
 import pandas as pd
 from chapter_cells import TABLES, definitions
 
+from santafe._utils.resumable_table import ResumableTable, Row
+
+SETTINGS = {"name": str, "rate": float, "seed": int}
+RESULTS = {
+    "pairs": {"step": int, "next": float, "order": float},
+    "switches": {"bits": float},
+    "characters": {"bits": float},
+}
 SEEDS = range(1, 6)
 RATES = {
     "pairs": [0.0006, 0.0015, 0.004, 0.01],
@@ -34,18 +46,21 @@ def cost(run: pd.DataFrame, name: str) -> float:
 
 
 def sweep(
-    experiment: Experiment, names: Iterable[str], rates: list[float]
-) -> Iterator[pd.DataFrame]:
-    def run(name: str, rate: float, seed: int) -> pd.DataFrame:
-        result = experiment(name, rate, seed)
-        print(f"{name}, rate {rate}, seed {seed}: {cost(result, name):.4f}", flush=True)
-        return pd.DataFrame({"name": name, "rate": rate, "seed": seed, **result})
+    table: ResumableTable, experiment: Experiment, names: Iterable[str], rates: list[float]
+) -> None:
+    def cost_of(name: str, rate: float, seed: int) -> float:
+        def run() -> list[Row]:
+            result = experiment(name, rate, seed)
+            print(f"{name}, rate {rate}, seed {seed}: {cost(result, name):.4f}", flush=True)
+            return result.round(4).to_dict("records")
+
+        rows = table.resume({"name": name, "rate": rate, "seed": seed}, run)
+        return cost(pd.DataFrame(rows), name)
 
     for name in names:
-        trials = [run(name, rate, 0) for rate in rates]
-        best = rates[pd.Series([cost(trial, name) for trial in trials]).idxmin()]
-        yield from trials
-        yield from (run(name, best, seed) for seed in SEEDS)
+        best = rates[pd.Series([cost_of(name, rate, 0) for rate in rates]).idxmin()]
+        for seed in SEEDS:
+            cost_of(name, best, seed)
 
 
 def main() -> None:
@@ -60,9 +75,10 @@ def main() -> None:
         "switches": (in_bits(chapter["fill_gaps"]), chapter["encoders"]),
         "characters": (in_bits(chapter["read_plays"]), chapter["readers"]),
     }
-    for table in tables:
-        runs = pd.concat(sweep(*plans[table], RATES[table]))
-        runs.round(4).to_csv(TABLES / f"13-{table}.csv", index=False)
+    for name in tables:
+        path, columns = TABLES / f"13-{name}.csv", SETTINGS | RESULTS[name]
+        table = ResumableTable(path, columns, list(SETTINGS), several_rows=name == "pairs")
+        sweep(table, *plans[name], RATES[name])
 
 
 if __name__ == "__main__":

@@ -13,16 +13,18 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 import torch
 from torch.nn import functional as F
 
 import santafe as sf
 from santafe import neural
+from santafe._utils.resumable_table import ResumableTable, Row
 
 TABLE = Path(__file__).parent.parent / "santafe" / "book" / "tables" / "15-costs.csv"
-SETTINGS = ["design", "model", "width", "rate", "seed"]
-RESULTS = ["steps", "batch", "digits", "facts", "N", "core", "bits"]
+SETTINGS = {"design": str, "model": str, "width": int, "rate": float, "seed": int}
+RESULTS = dict.fromkeys(["steps", "batch", "digits", "facts", "N", "core"], int) | {
+    "bits": float
+}
 
 WIDTHS, SEEDS, TUNING_SEED = [4, 8, 16], [0, 1, 2], 100
 FACTS_A_PARAMETER = {"lstm": 2, "transformer": 1}
@@ -70,27 +72,28 @@ def drill(design: Design, model: str, width: int, rate: float, seed: int) -> lis
     return [design.steps, batch, names.digits, count, N, core, round(bits, 1)]
 
 
-def bits_kept(design: str, model: str, width: int, rate: float, seed: int) -> float:
+def bits_kept(
+    table: ResumableTable, design: str, model: str, width: int, rate: float, seed: int
+) -> float:
     """From the table, after adding the run if it is missing."""
-    settings = [design, model, width, rate, seed]
-    if TABLE.exists():
-        table = pd.read_csv(TABLE)
-        found = table[(table[SETTINGS] == settings).all(axis=1)]
-        if len(found):
-            return float(found.bits.iloc[0])
-    results = drill(DESIGNS[design], model, width, rate, seed)
-    row = pd.DataFrame([[*settings, *results]], columns=SETTINGS + RESULTS)
-    row.to_csv(TABLE, mode="a", header=not TABLE.exists(), index=False)
-    print(*settings, f"{results[-1]} bits", flush=True)
-    return results[-1]
+    settings = design, model, width, rate, seed
+
+    def run() -> list[Row]:
+        results = drill(DESIGNS[design], model, width, rate, seed)
+        print(*settings, f"{results[-1]} bits", flush=True)
+        return [dict(zip(RESULTS, results, strict=True))]
+
+    return table.resume(dict(zip(SETTINGS, settings, strict=True)), run)[0]["bits"]
 
 
-def best_rate(model: str, width: int) -> float:
+def best_rate(table: ResumableTable, model: str, width: int) -> float:
     """Double or halve the rate until it beats both of its neighbours."""
     rate = FIRST_RATE[model]
     while True:
-        tried = [rate, rate / 2, rate * 2]
-        best = max(tried, key=lambda x: bits_kept("standard", model, width, x, TUNING_SEED))
+        best = max(
+            [rate, rate / 2, rate * 2],
+            key=lambda tried: bits_kept(table, "standard", model, width, tried, TUNING_SEED),
+        )
         if best == rate:
             return rate
         rate = best
@@ -98,9 +101,10 @@ def best_rate(model: str, width: int) -> float:
 
 def main() -> None:
     torch.set_num_threads(1)
-    rates = {shape: best_rate(*shape) for shape in itertools.product(FIRST_RATE, WIDTHS)}
+    table = ResumableTable(TABLE, SETTINGS | RESULTS, list(SETTINGS))
+    rates = {shape: best_rate(table, *shape) for shape in itertools.product(FIRST_RATE, WIDTHS)}
     for design, seed, (model, width) in itertools.product(DESIGNS, SEEDS, rates):
-        bits_kept(design, model, width, rates[model, width], seed)
+        bits_kept(table, design, model, width, rates[model, width], seed)
 
 
 if __name__ == "__main__":

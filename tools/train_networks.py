@@ -20,10 +20,13 @@ from torch.nn import functional as F
 
 import santafe as sf
 from santafe import neural
+from santafe._utils.resumable_table import ResumableTable, Row, float_or_nan
 
 TABLE = Path(__file__).parent.parent / "santafe" / "book" / "tables" / "networks.csv"
-SETTINGS = ["experiment", "model", "width", "T", "rate", "seed"]
-RESULTS = ["N", "loss", "bits", "bits_stored", "loss_alone", "name_bits"]
+SETTINGS = {"experiment": str, "model": str, "width": int, "T": int, "rate": float, "seed": int}
+RESULTS = dict.fromkeys(
+    ["N", "loss", "bits", "bits_stored", "loss_alone", "name_bits"], float_or_nan
+)
 
 CAUSAL = ["lstm", "sha-rnn", "transformer"]
 MODELS = [*CAUSAL, "albert"]
@@ -34,8 +37,6 @@ RATES = [0.00125 * 2**power for power in range(7)]
 DRILL_BATCH, EXAM = 512, 2**16
 CONTEXTS = {"stream_8": 8, "stream_7": 7}  # statements in a row
 SOURCES = {f"source_{K}": K for K in (16, 64, 256, 1024)}  # facts in a finite language
-
-Row = dict[str, float]
 
 
 def results(test: neural.Evaluation) -> Row:
@@ -100,33 +101,32 @@ def stream(model: torch.nn.Module, world: sf.SantaFe, T: int, rate: float, conte
     }
 
 
-def load() -> pd.DataFrame:
-    return pd.read_csv(TABLE) if TABLE.exists() else pd.DataFrame(columns=SETTINGS + RESULTS)
-
-
-def best_rate(experiment: str, model: str) -> list[float]:
+def best_rate(table: ResumableTable, experiment: str, model: str) -> list[float]:
     """The one with the least geometric mean of the loss on the tuning seeds."""
-    tried = load().query("experiment == @experiment and model == @model and seed >= 100")
+    runs = pd.DataFrame(table.rows(), columns=[*SETTINGS, *RESULTS])
+    tried = runs.query("experiment == @experiment and model == @model and seed >= 100")
+    if tried.empty:
+        sys.exit(f"run the experiment {experiment} first: it chooses the rate")
     return [np.log(tried.loss).groupby(tried.rate).mean().idxmin()]
 
 
-def plan(experiment: str) -> Iterator[tuple[str, int, int, float, int]]:
+def plan(table: ResumableTable, experiment: str) -> Iterator[tuple[str, int, int, float, int]]:
     """Model, width, T, rate and seed. It is lazy, since the rate awaits the tuning."""
-    grid, drill = itertools.product, [1000 * DRILL_BATCH]
+    grid, drill, best = itertools.product, [1000 * DRILL_BATCH], partial(best_rate, table)
     for model in CAUSAL if experiment in CONTEXTS else MODELS:
         if experiment == "one_pass":
             yield from grid([model], [32], [4**6, 4**8], RATES, TUNING_SEEDS)
-            yield from grid([model], [32], TIMES, best_rate(experiment, model), SEEDS)
+            yield from grid([model], [32], TIMES, best(experiment, model), SEEDS)
         elif experiment in CONTEXTS:
             yield from grid([model], [32], [4**8], RATES[2:], TUNING_SEEDS[:1])
-            yield from grid([model], [32], TIMES, best_rate(experiment, model), SEEDS)
+            yield from grid([model], [32], TIMES, best(experiment, model), SEEDS)
         elif experiment in SOURCES:
-            yield from grid([model], [32], [2**17], best_rate("one_pass", model), SEEDS)
+            yield from grid([model], [32], [2**17], best("one_pass", model), SEEDS)
         elif experiment == "size":
             yield from grid([model], [8], drill, RATES[2:], TUNING_SEEDS[:1])
-            yield from grid([model], [4, 8, 12], drill, best_rate("size", model), SEEDS)
+            yield from grid([model], [4, 8, 12], drill, best("size", model), SEEDS)
         else:
-            yield from grid([model], [8], [2 * drill[0]], best_rate("size", model), SEEDS)
+            yield from grid([model], [8], [2 * drill[0]], best("size", model), SEEDS)
 
 
 EXPERIMENTS: dict[str, Callable[..., Row]] = {
@@ -138,23 +138,24 @@ EXPERIMENTS: dict[str, Callable[..., Row]] = {
 }
 
 
+def run(experiment: str, model: str, width: int, T: int, rate: float, seed: int) -> list[Row]:
+    network = neural.network(
+        model, width, NAMES, context=CONTEXTS.get(experiment, 1), seed=seed
+    )
+    row = EXPERIMENTS[experiment](network, sf.SantaFe(CLOCK, seed), T, rate)
+    print(experiment, model, width, T, rate, seed, f"loss {row['loss']:.3g}", flush=True)
+    return [{name: f"{value:.6g}" for name, value in row.items()}]
+
+
 def main(experiments: list[str]) -> None:
     if set(experiments) - set(EXPERIMENTS):
         sys.exit(f"the experiments are {', '.join(EXPERIMENTS)}")
     torch.set_num_threads(1)
-    done = set(load()[SETTINGS].itertuples(index=False, name=None))
+    table = ResumableTable(TABLE, SETTINGS | RESULTS, list(SETTINGS))
     for experiment in experiments:
-        for name, width, T, rate, seed in plan(experiment):
-            if (settings := (experiment, name, width, T, rate, seed)) in done:
-                continue
-            context = CONTEXTS.get(experiment, 1)
-            model = neural.network(name, width, NAMES, context=context, seed=seed)
-            row = dict(zip(SETTINGS, settings, strict=True))
-            row |= EXPERIMENTS[experiment](model, sf.SantaFe(CLOCK, seed), T, rate)
-            pd.DataFrame([row], columns=SETTINGS + RESULTS).to_csv(
-                TABLE, mode="a", header=not TABLE.exists(), index=False, float_format="%.6g"
-            )
-            print(*settings, f"loss {row['loss']:.3g}", flush=True)
+        for values in plan(table, experiment):
+            settings = dict(zip(SETTINGS, [experiment, *values], strict=True))
+            table.resume(settings, partial(run, **settings))
 
 
 if __name__ == "__main__":

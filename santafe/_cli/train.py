@@ -1,22 +1,20 @@
 """`santafe train`."""
 
 import math
-import statistics
 from argparse import ArgumentParser, Namespace
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from santafe._cli import numbers, output
+from santafe._network_registry import NETWORKS
 
 if TYPE_CHECKING:
-    from santafe.neural import Run
+    from santafe.neural import Exponent, Exponents, Run
 
 SUMMARY = "train small networks on Santa Fe data, and measure their scaling exponents"
 
-_MODELS = "lstm", "sha-rnn", "transformer", "albert"
 _SETTINGS = "model", "c", "seed", "layers", "digits", "epochs", "batch_size", "rate"
 _MOST_THREADS = 1024
 
@@ -30,23 +28,23 @@ def configure(parser: ArgumentParser) -> None:
     many: dict[str, Any] = {"nargs": "+", "action": "extend"}
     swept = parser.add_argument_group("swept: one value or several")
     add = swept.add_argument
-    add("--model", choices=_MODELS, metavar="NAME", help=_listed(_MODELS), **many)
+    add("--model", choices=NETWORKS, metavar="NAME", help=_listed([*NETWORKS]), **many)
     add("--c", type=numbers.ratio, help="of the clock, as in 2 or 1/3 (default: 1)", **many)
     add("--T", type=numbers.count_or_range, help="statements (default: 1024:262144:9)", **many)
     add("--seed", type=numbers.count, help="of facts and first weights (default: 0)", **many)
+    add("--epochs", type=numbers.positive_count, help="passes (default: 1)", **many)
     add = swept.add_mutually_exclusive_group().add_argument
     add("--width", type=numbers.count_or_range, help="of the network (default: 32)", **many)
     add("--N", type=numbers.count_or_range, help="parameters: takes the nearest width", **many)
 
     add = parser.add_argument_group("the same for every run").add_argument
-    add("--layers", type=numbers.positive_count, help="(default: 1, or 2 for albert)")
+    add("--layers", type=numbers.positive_count, help="(default: the model's own, mostly 1)")
     add("--digits", type=numbers.positive_count, help="in a fact's name (default: enough)")
-    add("--epochs", type=numbers.positive_count, help="passes over the data (default: 1)")
     add("--batch-size", type=numbers.positive_count, metavar="B", help="(default: 64)")
     add("--rate", type=numbers.chance, help="highest learning rate (default: the model's own)")
 
     add = parser.add_argument
-    add("--device", default="cpu", help="cpu, cuda or cuda:1 (default: cpu)")
+    add("--device", default="cpu", help="such as cuda, cuda:1 or mps (default: cpu)")
     add("--threads", type=numbers.positive_count, default=1, help="of the CPU (default: 1)")
     add(
         "--out", type=Path, metavar="FILE", help="keep the runs in this CSV file, and resume it"
@@ -77,15 +75,12 @@ def run(args: Namespace) -> None:
     finally:
         torch.set_num_threads(threads)
 
-    curves = [_exponents(group) for group in _grouped(runs, "model", "c")]
+    found = neural.exponents(runs)
     if args.json:
-        alone = curves[0] if len(curves) == 1 else {}
-        rows = [asdict(each) | {"c": float(each.c)} for each in runs]
-        headline = {key: alone.get(key) for key in ("gamma_T", "gamma_N")}
-        output.print_json(headline | {"curves": curves, "runs": rows})
+        output.print_json(_as_json(found, runs))
     else:
-        _print_runs(runs)
-        _print_exponents(curves)
+        _print_means(found.means)
+        print(f"\n{found}")
 
 
 def _listed(names: Sequence[str]) -> str:
@@ -99,67 +94,32 @@ def _counts(axis: Sequence[float | numbers.Range], name: str) -> list[float]:
     return sorted({value for group in groups for value in group})
 
 
-def _grouped(runs: Sequence["Run"], *columns: str) -> list[list["Run"]]:
-    groups = defaultdict(list)
-    for each in runs:
-        groups[tuple(getattr(each, column) for column in columns)].append(each)
-    return list(groups.values())
+def _as_json(found: "Exponents", runs: Sequence["Run"]) -> dict[str, Any]:
+    def keys(exponent: "Exponent") -> dict[str, Any]:
+        details = "standard_error", "standard_error_from", "theory", "note"
+        named = {f"{exponent.name}_{detail}": getattr(exponent, detail) for detail in details}
+        return {exponent.name: exponent.value} | named
+
+    def filled(row: dict[str, Any]) -> dict[str, Any]:
+        return {key: x for key, x in row.items() if x is not None} | {"c": float(row["c"])}
+
+    both = [keys(by_data) | keys(by_size) for by_data, by_size in found.curves]
+    curves = [
+        filled({"model": first.model, "c": first.c, "epochs": first.epochs}) | exponents
+        for (first, _), exponents in zip(found.curves, both, strict=True)
+    ]
+    headline = both[0] if len(both) == 1 else dict.fromkeys(both[0])
+    return headline | {"curves": curves, "runs": [filled(asdict(each)) for each in runs]}
 
 
-def _exponents(runs: Sequence["Run"]) -> dict[str, Any]:
-    """Each is measured where the other resource is most plentiful."""
-    N, T, c = max(each.N for each in runs), max(each.T for each in runs), runs[0].c
-    return {
-        "model": runs[0].model,
-        "c": float(c),
-        **_exponent([each for each in runs if each.N == N], "T"),
-        "gamma_T_theory": float(1 / (c + 1)),
-        **_exponent([each for each in runs if each.T == T], "N"),
-        "gamma_N_theory": float(1 / c),
-    }
+def _print_means(means: Sequence[dict[str, Any]]) -> None:
+    epochs = ["epochs"] if any(mean["epochs"] > 1 for mean in means) else []
+    counts, measures = [*epochs, "N", "T"], ["loss", "optimal_error", "bits", "bits_stored"]
 
+    def cells(mean: dict[str, Any]) -> list[str]:
+        place = [mean["model"], f"{float(mean['c']):g}", *(f"{mean[x]:,}" for x in counts)]
+        return place + [f"{mean[name]:.4g}" for name in measures]
 
-def _exponent(runs: Sequence["Run"], along: str) -> dict[str, float | None]:
-    """Minus the slope on logarithmic axes: its mean over the seeds, and the standard error."""
-    gammas = []
-    if len(_grouped(runs, along)) > 1 and all(each.loss > 0 for each in runs):
-        for curve in _grouped(runs, "seed"):
-            x = [math.log(getattr(each, along)) for each in curve]
-            y = [math.log(each.loss) for each in curve]
-            gammas.append(-statistics.linear_regression(x, y).slope)
-    spread = statistics.stdev(gammas) / math.sqrt(len(gammas)) if len(gammas) > 1 else None
-    return {
-        f"gamma_{along}": statistics.fmean(gammas) if gammas else None,
-        f"gamma_{along}_standard_error": spread,
-    }
-
-
-def _print_runs(runs: Sequence["Run"]) -> None:
-    measures = "loss", "optimal_error", "bits", "bits_stored"
-    groups = _grouped(runs, "model", "c", "N", "T")
-
-    def cells(group: list["Run"]) -> list[str]:
-        first = group[0]
-        means = (statistics.fmean(getattr(each, name) for each in group) for name in measures)
-        place = [first.model, f"{float(first.c):g}", f"{first.N:,}", f"{first.T:,}"]
-        return place + [f"{mean:.4g}" for mean in means]
-
-    output.print_table(["model", "c", "N", "T", *measures], map(cells, groups))
-    if len(groups[0]) > 1:
-        print(f"Means of {len(groups[0])} seeds; +- is the standard error.")
-
-
-def _print_exponents(curves: Sequence[dict[str, Any]]) -> None:
-    lines = []
-    for curve in curves:
-        for key in "gamma_T", "gamma_N":
-            if curve[key] is not None:
-                error = curve[f"{key}_standard_error"]
-                value = f"{curve[key]:.3f}" + ("" if error is None else f" +- {error:.3f}")
-                theory = f"{curve[f'{key}_theory']:.3f}"
-                lines.append([curve["model"], f"{curve['c']:g}", key, value, theory])
-    print()
-    if lines:
-        output.print_table(["model", "c", "exponent", "measured", "theory"], lines)
-    else:
-        print("No exponent: it takes two values of T or two sizes, and losses above 0.")
+    output.print_table(["model", "c", *counts, *measures], map(cells, means))
+    if (seeds := means[0]["seeds"]) > 1:
+        print(f"Means of {seeds} seeds.")

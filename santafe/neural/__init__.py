@@ -13,6 +13,7 @@ from santafe.neural._counts import parameters_by_part
 from santafe.neural._data import SantaFeDataset
 from santafe.neural._encoding import Encoding
 from santafe.neural._evaluation import Evaluation, evaluate, score
+from santafe.neural._exponents import Exponent, Exponents, exponents
 from santafe.neural._families import network
 from santafe.neural._lstm import LSTM, lstm_cell
 from santafe.neural._objectives import SentencePairs, masked_token_loss
@@ -29,11 +30,14 @@ __all__ = [
     "Bert",
     "Encoding",
     "Evaluation",
+    "Exponent",
+    "Exponents",
     "Run",
     "SantaFeDataset",
     "SentencePairs",
     "Transformer",
     "evaluate",
+    "exponents",
     "lstm_cell",
     "masked_token_loss",
     "memorize",

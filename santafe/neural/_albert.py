@@ -1,12 +1,14 @@
 """BERT, and the two switches that make it ALBERT."""
 
+from typing import ClassVar, Self
+
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
 from santafe._utils import checks
 from santafe.neural._model import Model, Positions, check_tokens, table
-from santafe.neural._transformer import SelfAttention, feed_forward
+from santafe.neural._transformer import SelfAttention, feed_forward, heads_for_facts
 
 
 def _norm(width: int) -> nn.LayerNorm:
@@ -39,23 +41,47 @@ class Albert(Model):
 
     Parameters
     ----------
-    vocabulary
+    vocabulary : int
         The number of symbols, which count from 0. Allow one for the mask.
-    width
+    width : int
         The length of the vector at each place.
-    layers
+    layers : int
         How many times a block is applied.
-    factorised
+    factorised : bool
         Look symbols up in a narrow table, and widen the result with one matrix.
-    shared
+    shared : bool
         Apply the same block in every layer.
-    embedding
+    embedding : int, optional
         The narrow table's width: by default 128, or `width` if that is less.
-    heads
+    heads : int
         Attention heads in each block. It must divide `width`.
-    context
+    context : int
         The longest sequence.
+
+    References
+    ----------
+    Chapter 13 of the book.
+
+    Lan et al. (2019), *ALBERT: A Lite BERT for Self-supervised Learning of Language
+    Representations*.
+
+    Examples
+    --------
+    >>> import santafe as sf
+    >>> shallow, deep = sf.neural.Albert(10, 4, layers=1), sf.neural.Albert(10, 4, layers=12)
+    >>> sf.neural.parameters_by_part(shallow) == sf.neural.parameters_by_part(deep)
+    True
     """
+
+    _parts: ClassVar = {
+        **dict.fromkeys(["embedding", "positions", "segments", "widen"], "tables"),
+        "attention": "attention",
+        "feed_forward": "feed-forward",
+        "token_head": "output",
+        "pair_head": "output",
+    }
+    _usual_layers = 2  # with one it would share nothing
+    _usual_rate = 0.0025
 
     def __init__(
         self,
@@ -88,19 +114,41 @@ class Albert(Model):
         self.token_head = _TokenHead(width, narrow, self.vocabulary)
         self.pair_head = nn.Linear(width, 2)
 
+    @classmethod
+    def _for_facts(cls, vocabulary: int, width: int, layers: int, length: int) -> Self:
+        encoder = cls(vocabulary, width, layers, heads=heads_for_facts(width), context=length)
+        del encoder.pooler, encoder.pair_head
+        return encoder
+
     def encode(
         self, tokens: Tensor, segments: Tensor | None = None, padding: Tensor | None = None
     ) -> Tensor:
-        """The last layer's vectors, of shape [batch, length, width].
+        """The last layer's vectors.
 
         Parameters
         ----------
-        tokens
-            The symbols.
-        segments
+        tokens : torch.Tensor
+            int64 of shape [batch, length].
+        segments : torch.Tensor, optional
             0 in the first sentence of a pair and 1 in the second. By default all 0.
-        padding
+        padding : torch.Tensor, optional
             True at the places that no other may see. By default none.
+
+        Returns
+        -------
+        torch.Tensor
+            Of shape [batch, length, width], for :meth:`token_logits` or :meth:`pair_logits`.
+
+        References
+        ----------
+        Chapter 13 of the book.
+
+        Examples
+        --------
+        >>> import santafe as sf
+        >>> import torch
+        >>> sf.neural.Albert(10, 4, 2).encode(torch.tensor([[1, 2, 3]])).shape
+        torch.Size([1, 3, 4])
         """
         check_tokens(tokens, "tokens", self.vocabulary)
         if segments is None:
@@ -119,24 +167,111 @@ class Albert(Model):
         return x
 
     def token_logits(self, vectors: Tensor) -> Tensor:
-        """From any of the vectors of `encode`, the logits of the tokens hidden there."""
+        """The logits of the tokens hidden at some places.
+
+        Parameters
+        ----------
+        vectors : torch.Tensor
+            Any of those from :meth:`encode`, of shape [..., width].
+
+        Returns
+        -------
+        torch.Tensor
+            Of shape [..., vocabulary].
+
+        References
+        ----------
+        Chapter 13 of the book.
+
+        Examples
+        --------
+        >>> import santafe as sf
+        >>> import torch
+        >>> model = sf.neural.Albert(10, 4, 2)
+        >>> model.token_logits(model.encode(torch.tensor([[1, 9, 3]]))[:, 1]).shape
+        torch.Size([1, 10])
+        """
         logits: Tensor = self.token_head(vectors, self.embedding.weight)
         return logits
 
     def pair_logits(self, vectors: Tensor) -> Tensor:
-        """From `encode`, two logits a sequence: that its sentences follow on, and that not."""
+        """Judge whether the second sentence of each pair follows on from the first.
+
+        Parameters
+        ----------
+        vectors : torch.Tensor
+            From :meth:`encode`, of shape [batch, length, width].
+
+        Returns
+        -------
+        torch.Tensor
+            Of shape [batch, 2]: the logits that it does, and that it does not.
+
+        References
+        ----------
+        Chapter 13 of the book.
+
+        Examples
+        --------
+        >>> import santafe as sf
+        >>> import torch
+        >>> model = sf.neural.Albert(10, 4, 2)
+        >>> model.pair_logits(model.encode(torch.tensor([[1, 2, 3]]))).shape
+        torch.Size([1, 2])
+        """
         logits: Tensor = self.pair_head(self.pooler(vectors[:, 0]).tanh())
         return logits
 
     def forward(
         self, tokens: Tensor, segments: Tensor | None = None, padding: Tensor | None = None
     ) -> Tensor:
-        """The logits of the token at each place."""
+        """The logits of the token at each place.
+
+        Parameters
+        ----------
+        tokens, segments, padding : torch.Tensor
+            As for :meth:`encode`.
+
+        Returns
+        -------
+        torch.Tensor
+            The logits, of shape [batch, length, vocabulary].
+
+        References
+        ----------
+        Chapter 13 of the book.
+
+        Examples
+        --------
+        >>> import santafe as sf
+        >>> import torch
+        >>> sf.neural.Albert(10, 4, 2)(torch.tensor([[1, 2, 3]])).shape
+        torch.Size([1, 3, 10])
+        """
         return self.token_logits(self.encode(tokens, segments, padding))
 
 
 class Bert(Albert):
-    """:class:`Albert` with a full-width table and a new block in every layer."""
+    """:class:`Albert` with a full-width table and a new block in every layer.
+
+    Parameters
+    ----------
+    vocabulary, width, layers, heads, context : int
+        As for :class:`Albert`.
+
+    References
+    ----------
+    Chapter 13 of the book.
+
+    Devlin et al. (2018), *BERT: Pre-training of Deep Bidirectional Transformers for Language
+    Understanding*.
+
+    Examples
+    --------
+    >>> import santafe as sf
+    >>> len(sf.neural.Bert(vocabulary=10, width=4, layers=3).blocks)
+    3
+    """
 
     def __init__(
         self, vocabulary: int, width: int, layers: int, *, heads: int = 1, context: int = 512

@@ -7,10 +7,6 @@ import torch
 from torch import Tensor, nn
 
 
-def device_of(model: nn.Module) -> torch.device:
-    return next((weights.device for weights in model.parameters()), torch.device("cpu"))
-
-
 def num_parameters(model: nn.Module) -> int:
     """Shared weights count once."""
     return sum(weights.numel() for weights in model.parameters())

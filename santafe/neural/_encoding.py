@@ -30,17 +30,20 @@ class Encoding:
         The number of different digits. It is small so that the table of embeddings cannot
         serve as the memory.
 
+    References
+    ----------
+    Chapter 14 of the book.
+
     Examples
     --------
-    >>> Encoding(digits=3, base=10).questions([1, 43])
-    tensor([[3, 3, 3, 2],
-            [3, 7, 5, 2]])
+    >>> import santafe as sf
+    >>> encoding = sf.neural.Encoding(digits=3, base=10)
+    >>> encoding.num_facts, encoding.vocabulary
+    (1000, 13)
     """
 
     digits: int = 4
-    """The length of every name."""
     base: int = 16
-    """The number of different digits."""
 
     def __post_init__(self) -> None:
         for name, minimum in ("digits", 1), ("base", 2):
@@ -61,16 +64,38 @@ class Encoding:
         return min(int(self.base**self.digits), INT_MAX)
 
     def questions(self, k: ArrayLike) -> Tensor:
-        """The digits of each fact and the question mark, along a new last axis."""
+        """Spell the question about each fact.
+
+        Parameters
+        ----------
+        k : int or array
+            Facts, from 1 to `num_facts`.
+
+        Returns
+        -------
+        torch.Tensor
+            int64, with the digits and the question mark along a new last axis.
+
+        References
+        ----------
+        Chapter 14 of the book.
+
+        Examples
+        --------
+        >>> import santafe as sf
+        >>> sf.neural.Encoding(digits=3, base=10).questions([1, 43])
+        tensor([[3, 3, 3, 2],
+                [3, 7, 5, 2]])
+        """
         facts = checks.counts(k, "k", 1)
         if (largest := int(facts.max(initial=1))) > self.num_facts:
             raise ValueError(
                 f"{self} names the facts up to {self.num_facts:,}, not {largest:,}: "
                 "give it more digits"
             )
-        places = self.base ** np.arange(self.digits - 1, -1, -1, dtype=np.int64)
+        place_values = self.base ** np.arange(self.digits - 1, -1, -1, dtype=np.int64)
         tokens = np.full((*facts.shape, self.digits + 1), ASK, dtype=np.int64)
-        tokens[..., :-1] = FIRST_DIGIT + (facts[..., None] - 1) // places % self.base
+        tokens[..., :-1] = FIRST_DIGIT + (facts[..., None] - 1) // place_values % self.base
         return torch.from_numpy(tokens)
 
 

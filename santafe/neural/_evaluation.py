@@ -13,34 +13,59 @@ from santafe._narrations import first_occurrences
 from santafe._narrations.base import Narration
 from santafe._process import SantaFe
 from santafe._utils import checks
-from santafe._utils.arrays import Floats
+from santafe._utils.arrays import Floats, Ints
 from santafe._utils.memory import require_memory
-from santafe.neural._calling import device_of, logits_of, mode, num_parameters
+from santafe.neural._calling import logits_of, mode, num_parameters
+from santafe.neural._devices import device_of
 from santafe.neural._encoding import USUAL, Encoding
+from santafe.neural._remembered_encoding import encoding_for
 
 _USUAL_DEPTH_LIMIT = 2**24
 
 
 @dataclass(frozen=True)
 class Evaluation:
-    r"""What a model knows of a process. It gives fact :math:`r` its true bit with the
-    probability :math:`q_r`, and a fact that it was not asked about has :math:`q_r = 1/2`.
+    r"""What a model knows of a process, as :func:`evaluate` and :func:`score` find it.
+
+    The model gives fact :math:`r` its true bit with the probability :math:`q_r`. A fact that it
+    was not asked about has :math:`q_r = 1/2`.
+
+    Attributes
+    ----------
+    error : float
+        The sum of :math:`p_r` over the facts with :math:`q_r < 1/2`; a tie counts half.
+    cross_entropy : float
+        :math:`-\sum_r p_r \log_2 q_r`, in bits a statement.
+    optimal_error : float
+        Half the frequency of the facts that the training data never state.
+    bits_stored : float
+        :math:`\max_m \sum_{r \le m} (1 + \log_2 q_r)`, the bits that the model saves in a code
+        for the knowledge. It is a lower bound on what the model holds, and one that has learned
+        nothing reaches :math:`b` bits with a probability of at most :math:`2^{-b}`.
+    parameters : int
+        The number of parameters, with shared ones counted once.
+    surprisal : numpy.ndarray
+        :math:`-\log_2 q_r` for each fact asked about, from :math:`r = 1` on.
+
+    References
+    ----------
+    Chapter 14 of the book.
+
+    Examples
+    --------
+    >>> import santafe as sf
+    >>> process = sf.SantaFe(sf.Multiperiodic(c=1), seed=0)
+    >>> guesses = sf.neural.score([0, 0, 0], process, T=18)
+    >>> round(guesses.error, 4), round(guesses.excess_error, 4)
+    (0.5, 0.4375)
     """
 
     error: float
-    r"""The sum of :math:`p_r` over the facts with :math:`q_r < 1/2`; a tie counts half."""
     cross_entropy: float
-    r""":math:`-\sum_r p_r \log_2 q_r`, in bits a statement."""
     optimal_error: float
-    """Half the frequency of the facts that the training data never state."""
     bits_stored: float
-    r""":math:`\max_m \sum_{r \le m} (1 + \log_2 q_r)`: the bits that the model saves in a code
-    for the knowledge. It is a lower bound on what the model holds, and one that has learned
-    nothing reaches :math:`b` bits with a probability of at most :math:`2^{-b}`."""
     parameters: int
-    """The number of parameters, with shared ones counted once."""
     surprisal: Floats = field(repr=False, compare=False)
-    r""":math:`-\log_2 q_r` for each fact asked about, from :math:`r = 1` on."""
 
     @property
     def excess_error(self) -> float:
@@ -80,15 +105,34 @@ def evaluate(
     T : int or math.inf
         The number of statements that the model was trained on, which sets the optimum.
     encoding : Encoding
-        The one used in training.
+        By default, the one that the model was last given to :func:`train` or :func:`memorize`
+        with. There is a warning if you give another, or none for a model with no such record.
     depth : int, optional
         Ask about the facts 1 to `depth`; by default, all that have a name. Each of the others
         is charged half an error and one bit.
     batch_size : int
         The questions asked at a time.
+
+    Returns
+    -------
+    Evaluation
+        An :class:`Evaluation`, with the ``error``, ``cross_entropy`` and ``bits_stored``.
+
+    References
+    ----------
+    Chapter 14 of the book.
+
+    Examples
+    --------
+    >>> import santafe as sf
+    >>> process = sf.SantaFe(sf.Multiperiodic(c=1), seed=0)
+    >>> model = sf.neural.network("lstm", 16, sf.neural.Encoding(digits=2))
+    >>> losses = sf.neural.train(model, process, 4096, rate=0.04)
+    >>> result = sf.neural.evaluate(model, process, 4096)
+    >>> result.optimal_error < result.error < 0.2
+    True
     """
-    checks.instance(model, nn.Module, "model")
-    checks.instance(encoding, Encoding, "encoding")
+    encoding = encoding_for(model, encoding, testing=True)
     optimum = _optimal_error(process, T)
     if depth is None and encoding.num_facts > _USUAL_DEPTH_LIMIT:
         raise ValueError(
@@ -119,17 +163,29 @@ def score(
         :math:`\ln \frac{q(Z_r = 1)}{q(Z_r = 0)}` for :math:`r = 1, 2, \ldots`, as far as you
         like. An infinity stands for certainty. Each later fact is charged half an error and
         one bit.
-    process, T
-        As for :func:`evaluate`.
+    process : SantaFe
+        The source, without drift.
+    T : int or math.inf
+        The number of statements that the model was trained on, which sets the optimum.
     parameters : int
         The model's size, for the bits a parameter.
 
+    Returns
+    -------
+    Evaluation
+        An :class:`Evaluation`, as from :func:`evaluate`.
+
+    References
+    ----------
+    Chapter 14 of the book.
+
     Examples
     --------
-    >>> from santafe import Multiperiodic, SantaFe
-    >>> process = SantaFe(Multiperiodic(c=1), seed=0)
-    >>> sure = np.where(process.knowledge([1, 2, 3]), math.inf, -math.inf)
-    >>> result = score(sure, process, T=18, parameters=3)
+    >>> import santafe as sf
+    >>> import numpy as np
+    >>> process = sf.SantaFe(sf.Multiperiodic(c=1), seed=0)
+    >>> sure = np.where(process.knowledge([1, 2, 3]), np.inf, -np.inf)
+    >>> result = sf.neural.score(sure, process, T=18, parameters=3)
     >>> round(result.error, 4), round(result.optimal_error, 4), result.bits_per_parameter
     (0.125, 0.0625, 1.0)
     """
@@ -172,10 +228,11 @@ def _optimal_error(process: SantaFe, T: float) -> float:
     T, narration = checks.count(T, "T"), process.narration
     if narration.seed is None:
         return float(expected_error(narration, math.inf, T))
-    return _unseen_mass(narration, T) / 2
+    # For this seed's own tokens, where `expected_error` would average over seeds.
+    return max(0.0, 1 - math.fsum(stated_facts(narration, T)[1])) / 2
 
 
-def _unseen_mass(narration: Narration, T: int) -> float:
-    """For this seed's own tokens, where `expected_error` would average over seeds."""
-    seen, _ = first_occurrences.first_times(narration._tokens, T)
-    return max(0.0, 1 - math.fsum(narration.frequency(seen[seen < FAR])))
+def stated_facts(narration: Narration, T: int) -> tuple[Ints, Floats]:
+    """The types in the first T tokens that can recur, sorted, and their frequencies."""
+    seen, _ = first_occurrences.first_times(narration.tokens, T)
+    return seen[seen < FAR], np.asarray(narration.frequency(seen[seen < FAR]))

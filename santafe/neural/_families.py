@@ -1,48 +1,30 @@
-"""The four families, sized and seeded for questions about facts."""
+"""Networks of any width, sized and seeded for questions about facts."""
 
 import bisect
-import math
+import pkgutil
 import reprlib
-from typing import NamedTuple
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from functools import partial
 
 import torch
 from torch import nn
 
+from santafe._network_registry import NETWORKS
 from santafe._utils import checks
 from santafe._utils.memory import require_memory
-from santafe.neural._albert import Albert
 from santafe.neural._calling import num_parameters
+from santafe.neural._devices import seeded
 from santafe.neural._encoding import USUAL, Encoding
-from santafe.neural._lstm import LSTM
-from santafe.neural._sha_rnn import SHARNN
-from santafe.neural._transformer import Transformer
+from santafe.neural._fingerprints import model_fingerprint
+from santafe.neural._model import Model
+from santafe.neural._remembered_encoding import BUILT_FOR, remember
+
+Factory = Callable[[int, Encoding], nn.Module]
 
 _NARROWEST, _WIDEST = 2, 2**15
 _DEEPEST = 1000
-_HEADS = 4  # a single head must read all of a name's digits, and learns far less
 _BYTES_A_PARAMETER = 16  # itself, its gradient and Adam's two averages
-
-
-class Defaults(NamedTuple):
-    layers: int
-    rate: float
-
-
-# The manual says how the rates were chosen. With one layer ALBERT would share nothing.
-_FAMILIES = {
-    "lstm": Defaults(1, 0.04),
-    "sha-rnn": Defaults(1, 0.01),
-    "transformer": Defaults(1, 0.005),
-    "albert": Defaults(2, 0.0025),
-}
-
-
-def defaults(model: str) -> Defaults:
-    if not isinstance(model, str) or model not in _FAMILIES:
-        raise ValueError(
-            f"model must be one of {', '.join(_FAMILIES)}, not {reprlib.repr(model)}"
-        )
-    return _FAMILIES[model]
 
 
 def network(
@@ -63,11 +45,11 @@ def network(
     Parameters
     ----------
     model : str
-        "lstm", "sha-rnn", "transformer" or "albert".
+        A family, such as "lstm", "sha-rnn", "transformer" or "albert".
     width : int
         The length of the vector at each place.
     encoding : Encoding
-        Sets the vocabulary and the length of a statement.
+        Sets the vocabulary and the length of a statement. By default, ``Encoding()``.
     layers : int, optional
         By default 1, or for ALBERT 2, which share one block.
     context : int
@@ -75,22 +57,114 @@ def network(
     seed : int
         Chooses the first weights. PyTorch's own generator is left as it was.
 
+    Returns
+    -------
+    torch.nn.Module
+        Ready for :func:`train` or :func:`memorize`, which take its encoding as their default.
+
+    References
+    ----------
+    Chapter 14 of the book.
+
     Examples
     --------
-    >>> sum(weights.numel() for weights in network("lstm", 8).parameters())
+    >>> import santafe as sf
+    >>> sum(weights.numel() for weights in sf.neural.network("lstm", 8).parameters())
     899
     """
     checks.instance(encoding, Encoding, "encoding")
-    shape = (
-        checked_width(width),
-        depth(model, layers),
-        encoding,
-        checks.count(context, "context", 1),
-    )
-    require_room(size(model, *shape))
-    with torch.random.fork_rng(devices=[]):
-        torch.default_generator.manual_seed(checks.count(seed, "seed"))
-        return _build(model, *shape)
+    width = checked_width(width)
+    family = NamedFamily(model, layers, checks.count(context, "context", 1))
+    require_room(family.size(width, encoding))
+    with seeded(checks.count(seed, "seed")):
+        built = family.build(width, encoding)
+    remember(built, BUILT_FOR, encoding)
+    return built
+
+
+class Family(ABC):
+    """A network for each width, and what a sweep records of it."""
+
+    name: str
+    layers: int | None = None
+    rate: float = Model._usual_rate
+
+    @abstractmethod
+    def build(self, width: int, encoding: Encoding) -> nn.Module: ...
+
+    def fingerprint(self, width: int, encoding: Encoding) -> str | None:
+        """None if the name says it all."""
+        return None
+
+    def size(self, width: int, encoding: Encoding) -> int:
+        return self._size_without_memory(width, encoding)
+
+    def nearest_width(self, N: int, encoding: Encoding) -> int:
+        """The width whose number of parameters is closest to N in ratio."""
+        widths = range(_NARROWEST, _WIDEST + 1)
+        count = partial(self._size_without_memory, encoding=encoding)
+        if not count(widths[0]) <= N <= count(widths[-1]):
+            raise ValueError(
+                f"N must lie between {count(widths[0]):,} and {count(widths[-1]):,} "
+                f"for {self.name}, not {N:,}"
+            )
+        above = widths[bisect.bisect_left(widths, N, lo=1, key=count)]
+        return above if count(above - 1) * count(above) < N * N else above - 1
+
+    def _size_without_memory(self, width: int, encoding: Encoding) -> int:
+        with torch.device("meta"):
+            return num_parameters(self.build(width, encoding))
+
+
+class NamedFamily(Family):
+    """One of the registry's."""
+
+    layers: int
+
+    def __init__(self, name: str, layers: float | None, context: int = 1) -> None:
+        if not isinstance(name, str) or name not in NETWORKS:
+            raise ValueError(
+                f"model must be one of {', '.join(NETWORKS)}, not {reprlib.repr(name)}"
+            )
+        self._kind: type[Model] = pkgutil.resolve_name(NETWORKS[name])
+        self.name, self.rate, self._context = name, self._kind._usual_rate, context
+        self.layers = (
+            self._kind._usual_layers if layers is None else _at_most(layers, "layers", _DEEPEST)
+        )
+
+    def build(self, width: int, encoding: Encoding) -> nn.Module:
+        length = self._context * (encoding.digits + 2) - 1
+        return self._kind._for_facts(encoding.vocabulary, width, self.layers, length)
+
+
+class OwnFamily(Family):
+    """A user's function of the width and the encoding."""
+
+    def __init__(self, name: str, factory: Factory, layers: float | None) -> None:
+        if isinstance(factory, nn.Module) or not callable(factory):
+            raise TypeError(
+                "model must be a name, or a function of (width, encoding) that makes a fresh "
+                f"network for each run, not a {type(factory).__name__}"
+            )
+        if layers is not None:
+            raise ValueError(f"layers is for the named families: {name} sets its own depth")
+        self.name, self._factory = name, factory
+
+    def build(self, width: int, encoding: Encoding) -> nn.Module:
+        try:
+            built = self._factory(width, encoding)
+        except Exception as error:
+            error.add_note(f"in the call {self.name}({width}, {encoding})")
+            raise
+        checks.instance(built, nn.Module, f"what {self.name} returns")
+        return built
+
+    def fingerprint(self, width: int, encoding: Encoding) -> str:
+        return model_fingerprint(partial(self.build, width, encoding), encoding)
+
+    def size(self, width: int, encoding: Encoding) -> int:
+        with seeded(0):  # in memory, since not all code runs on the meta device
+            return num_parameters(self.build(width, encoding))
 
 
 def require_room(N: int) -> None:
@@ -101,49 +175,7 @@ def checked_width(width: float) -> int:
     return _at_most(width, "width", _WIDEST)
 
 
-def depth(model: str, layers: float | None) -> int:
-    usual = defaults(model).layers
-    return usual if layers is None else _at_most(layers, "layers", _DEEPEST)
-
-
-def size(model: str, width: int, layers: int, encoding: Encoding, context: int = 1) -> int:
-    """The number of parameters, counted without allocating them."""
-    with torch.device("meta"):
-        return num_parameters(_build(model, width, layers, encoding, context))
-
-
-def nearest_width(model: str, N: int, layers: int, encoding: Encoding) -> int:
-    """The width whose number of parameters is closest to N in ratio."""
-    widths = range(_NARROWEST, _WIDEST + 1)
-
-    def count(width: int) -> int:
-        return size(model, width, layers, encoding)
-
-    if not count(widths[0]) <= N <= count(widths[-1]):
-        raise ValueError(
-            f"N must lie between {count(widths[0]):,} and {count(widths[-1]):,} "
-            f"for {model}, not {N:,}"
-        )
-    above = widths[bisect.bisect_left(widths, N, lo=1, key=count)]
-    return above if count(above - 1) * count(above) < N * N else above - 1
-
-
 def _at_most(value: float, name: str, limit: int) -> int:
     if (number := checks.count(value, name, 1)) > limit:
         raise ValueError(f"{name} must be at most {limit:,}, not {number:,}")
     return number
-
-
-def _build(model: str, width: int, layers: int, encoding: Encoding, context: int) -> nn.Module:
-    shape = encoding.vocabulary, width, layers
-    length = context * (encoding.digits + 2) - 1
-    heads = math.gcd(width, _HEADS)
-    if model == "lstm":
-        return LSTM(*shape)
-    if model == "sha-rnn":
-        return SHARNN(*shape)
-    if model == "transformer":
-        return Transformer(*shape, heads=heads, context=length)
-    encoder = Albert(*shape, heads=heads, context=length)
-    del encoder.pooler, encoder.pair_head
-    return encoder

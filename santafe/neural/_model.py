@@ -1,9 +1,12 @@
-"""What the four families have in common: their sizes, and the checks on their input."""
+"""What the families have in common: their sizes, and the checks on their input."""
+
+from typing import Any, ClassVar, Self
 
 import torch
 from torch import Tensor, nn
 
 from santafe._utils import checks
+from santafe.neural._remembered_encoding import TRAINED_WITH
 
 
 def check_tokens(
@@ -49,8 +52,34 @@ class Positions(nn.Module):
 
 
 class Model(nn.Module):
+    """The base of every family. One that has a line in the registry also goes by a name."""
+
+    # For `parameters_by_part`: the part that each submodule belongs to, but for the norms.
+    _parts: ClassVar[dict[str, str]] = {}
+    # For `network` and `sweep`. The manual says how the families' rates were chosen.
+    _usual_layers: ClassVar[int] = 1
+    _usual_rate: ClassVar[float] = 0.01
+
     def __init__(self, vocabulary: int, width: int, layers: int) -> None:
         super().__init__()
         self.vocabulary = checks.count(vocabulary, "vocabulary", 1)
         self.width = checks.count(width, "width", 1)
         self.layers = checks.count(layers, "layers", 1)
+
+    @classmethod
+    def _for_facts(cls, vocabulary: int, width: int, layers: int, length: int) -> Self:
+        """What `network` builds: a model with no idle part, for up to `length` tokens."""
+        return cls(vocabulary, width, layers)
+
+    # The encoding travels in a state dict's metadata, so that its keys are the weights alone.
+    def _save_to_state_dict(self, destination: Any, prefix: str, keep_vars: bool) -> None:
+        super()._save_to_state_dict(destination, prefix, keep_vars)
+        if hasattr(destination, "_metadata") and (record := vars(self).get(TRAINED_WITH)):
+            destination._metadata[prefix[:-1]][TRAINED_WITH] = record
+
+    def _load_from_state_dict(
+        self, state_dict: Any, prefix: str, local_metadata: Any, *args: Any, **kwargs: Any
+    ) -> None:
+        super()._load_from_state_dict(state_dict, prefix, local_metadata, *args, **kwargs)
+        for part in self.modules():
+            vars(part)[TRAINED_WITH] = local_metadata.get(TRAINED_WITH)

@@ -28,19 +28,38 @@ def masked_token_loss(
 
     Parameters
     ----------
-    model
+    model : Albert
         The encoder.
-    tokens
+    tokens : torch.Tensor
         int64 of shape [batch, length].
-    mask
+    mask : int
         The symbol that stands for a hidden token. Words must come before it in the
         vocabulary. Markers come after it: they are never hidden, nor drawn at random.
-    segments
+    segments : torch.Tensor, optional
         As in :meth:`Albert.encode`.
-    rate
+    rate : float
         The share of the batch's words to choose. At least one is.
-    generator
+    generator : torch.Generator, optional
         A CPU generator, in place of PyTorch's global one.
+
+    Returns
+    -------
+    torch.Tensor
+        The loss, a scalar that has a gradient.
+
+    References
+    ----------
+    Chapter 13 of the book.
+
+    Devlin et al. (2018), *BERT: Pre-training of Deep Bidirectional Transformers for Language
+    Understanding*.
+
+    Examples
+    --------
+    >>> import santafe as sf
+    >>> import torch
+    >>> model, tokens = sf.neural.Albert(10, 4, 2), torch.randint(9, (8, 6))
+    >>> sf.neural.masked_token_loss(model, tokens, mask=9).backward()
     """
     checks.instance(model, Albert, "model")
     check_tokens(tokens, "tokens", model.vocabulary)
@@ -55,9 +74,9 @@ def masked_token_loss(
     n = max(1, round(rate * len(words)))
     chosen = words[torch.randperm(len(words), generator=generator)[:n]]
     truth = tokens.flatten()[chosen]
-    dice = torch.rand(n, generator=generator).to(tokens.device)
+    draws = torch.rand(n, generator=generator).to(tokens.device)
     strangers = torch.randint(mask, (n,), generator=generator).to(tokens.device)
-    disguises = torch.where(dice < 0.8, mask, torch.where(dice < 0.9, strangers, truth))
+    disguises = torch.where(draws < 0.8, mask, torch.where(draws < 0.9, strangers, truth))
     shown = tokens.flatten().index_put((chosen,), disguises).view_as(tokens)
     # The output layer is the costliest, so only the chosen places pass through it.
     logits = model.token_logits(model.encode(shown, segments).flatten(0, 1)[chosen])
@@ -72,10 +91,26 @@ class SentencePairs:
 
     Parameters
     ----------
-    documents
+    documents : iterable of torch.Tensor
         For each document, int64 of shape [sentences, length], with at least two sentences.
-    opening
+    opening : int
         The marker put before each pair. The model gives its answer at that place.
+
+    References
+    ----------
+    Chapter 13 of the book.
+
+    Lan et al. (2019), *ALBERT: A Lite BERT for Self-supervised Learning of Language
+    Representations*.
+
+    Examples
+    --------
+    >>> import santafe as sf
+    >>> import torch
+    >>> pairs = sf.neural.SentencePairs([torch.tensor([[1, 2], [3, 4]])], opening=9)
+    >>> tokens, segments, labels = pairs.sample(100, "order")
+    >>> tokens.unique(dim=0).tolist()
+    [[9, 1, 2, 3, 4], [9, 3, 4, 1, 2]]
     """
 
     def __init__(self, documents: Iterable[Tensor], opening: int) -> None:
@@ -102,11 +137,37 @@ class SentencePairs:
         task: Literal["next", "order"],
         generator: Generator | None = None,
     ) -> tuple[Tensor, Tensor, Tensor]:
-        """The tokens, segments and labels of `n` pairs.
+        """Draw pairs, whose labels are the targets of :meth:`Albert.pair_logits`.
 
-        Label 0 means two consecutive sentences. Under label 1, BERT's task ``"next"`` takes
-        the second from another document, and ALBERT's task ``"order"`` swaps the two. The
-        loss is the cross entropy of :meth:`Albert.pair_logits` against the labels.
+        Parameters
+        ----------
+        n : int
+            The number of pairs.
+        task : str
+            What label 1 stands for. BERT's ``"next"`` takes the second sentence from another
+            document, and ALBERT's ``"order"`` swaps the two.
+        generator : torch.Generator, optional
+            A CPU generator, in place of PyTorch's global one.
+
+        Returns
+        -------
+        tokens, segments : torch.Tensor
+            For :meth:`Albert.encode`, of shape [n, 1 + 2 × length].
+        labels : torch.Tensor
+            Of shape [n]: 0 for two consecutive sentences, and otherwise 1.
+
+        References
+        ----------
+        Chapter 13 of the book.
+
+        Examples
+        --------
+        >>> import santafe as sf
+        >>> import torch
+        >>> pairs = sf.neural.SentencePairs([torch.tensor([[1, 2], [3, 4]])], opening=9)
+        >>> tokens, segments, labels = pairs.sample(1, "order")
+        >>> segments
+        tensor([[0, 0, 0, 1, 1]])
         """
         n = checks.count(n, "n", 1)
         if task not in ("next", "order"):
@@ -128,6 +189,6 @@ class SentencePairs:
         total = len(self._sentences)
         if self._sizes[0] == total:
             raise ValueError("the task 'next' needs at least two documents")
-        dice = torch.rand(len(sentences), generator=generator, dtype=torch.float64)
-        steps = (dice * (total - self._sizes[sentences])).long()
+        draws = torch.rand(len(sentences), generator=generator, dtype=torch.float64)
+        steps = (draws * (total - self._sizes[sentences])).long()
         return (self._ends[sentences] + steps) % total

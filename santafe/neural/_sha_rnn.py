@@ -1,7 +1,7 @@
 """Merity's single-headed attention RNN."""
 
 from collections.abc import Iterable
-from typing import Literal
+from typing import ClassVar, Literal
 
 import torch
 from torch import Tensor, nn
@@ -92,21 +92,43 @@ class SHARNN(Model):
 
     Parameters
     ----------
-    vocabulary
+    vocabulary : int
         The number of symbols, which count from 0.
-    width
+    width : int
         The length of the vector at each place.
-    layers
+    layers : int
         The number of blocks.
-    attention
+    attention : str
         How scores become weights: ``"softmax"``, as in Merity's code, or ``"sigmoid"`` of
         each score alone, so that the weights need not add up to 1.
-    attention_layers
+    attention_layers : list of int, optional
         The blocks that have a head, counted from 1. By default the last but one, or the
         only one.
-    memory
+    memory : int
         How many places a head sees, the present one included.
+
+    References
+    ----------
+    Chapter 13 of the book.
+
+    Merity (2019), *Single Headed Attention RNN: Stop Thinking With Your Head*.
+
+    Examples
+    --------
+    >>> import santafe as sf
+    >>> model = sf.neural.SHARNN(vocabulary=10, width=4, layers=1)
+    >>> sum(weights.numel() for weights in model.parameters())
+    410
     """
+
+    _parts: ClassVar = {
+        "embedding": "tables",
+        "lstm": "recurrence",
+        "head": "attention",
+        "boom": "feed-forward",
+        "output_bias": "output",
+    }
+    _usual_rate = 0.01
 
     def __init__(
         self,
@@ -131,13 +153,63 @@ class SHARNN(Model):
         self.output_bias = nn.Parameter(torch.zeros(self.vocabulary))
 
     def forward(self, tokens: Tensor) -> Tensor:
-        """The logits of each next token, from a blank state."""
+        """The logits of each next token, from a blank state.
+
+        Parameters
+        ----------
+        tokens : torch.Tensor
+            int64 of shape [batch, length].
+
+        Returns
+        -------
+        torch.Tensor
+            The logits, of shape [batch, length, vocabulary].
+
+        References
+        ----------
+        Chapter 13 of the book.
+
+        Examples
+        --------
+        >>> import santafe as sf
+        >>> import torch
+        >>> sf.neural.SHARNN(10, 4, 1)(torch.tensor([[1, 2, 3]])).shape
+        torch.Size([1, 3, 10])
+        """
         return self.read(tokens)[0]
 
     def read(
         self, tokens: Tensor, state: list[list[Tensor]] | None = None
     ) -> tuple[Tensor, list[list[Tensor]]]:
-        """The logits, and a state from which to read on. No gradient passes through it."""
+        """Read a piece of a text, with the same logits as if it were read whole.
+
+        Parameters
+        ----------
+        tokens : torch.Tensor
+            int64 of shape [batch, length].
+        state : list, optional
+            What the call for the piece before returned.
+
+        Returns
+        -------
+        logits : torch.Tensor
+            Of shape [batch, length, vocabulary].
+        state : list
+            From which to read on. No gradient passes through it.
+
+        References
+        ----------
+        Chapter 13 of the book.
+
+        Examples
+        --------
+        >>> import santafe as sf
+        >>> import torch
+        >>> model = sf.neural.SHARNN(10, 4, 1)
+        >>> logits, state = model.read(torch.tensor([[1, 2, 3]]))
+        >>> model.read(torch.tensor([[4]]), state)[0].shape
+        torch.Size([1, 1, 10])
+        """
         check_tokens(tokens, "tokens", self.vocabulary)
         x = self.embedding(tokens)
         new_state = []
@@ -150,6 +222,18 @@ class SHARNN(Model):
         """Replace the matrix behind each value gate by the vector that it makes.
 
         The logits stay the same. An optimiser made before the call no longer fits the model.
+
+        References
+        ----------
+        Chapter 13 of the book.
+
+        Examples
+        --------
+        >>> import santafe as sf
+        >>> model = sf.neural.SHARNN(10, 4, 1)
+        >>> model.fold()
+        >>> sum(weights.numel() for weights in model.parameters())
+        370
         """
         for head in [module for module in self.modules() if isinstance(module, _Head)]:
             head.value_gate = nn.Parameter(head.value_scale().detach())

@@ -13,17 +13,19 @@ from torch.nn import functional as F
 from santafe._process import SantaFe
 from santafe._utils import checks
 from santafe._utils.arrays import Floats
-from santafe.neural._calling import device_of, logits_of, mode
-from santafe.neural._data import IGNORED, SantaFeDataset
+from santafe.neural._calling import logits_of, mode
+from santafe.neural._data import IGNORED, SantaFeDataset, Statements
+from santafe.neural._devices import device_of
 from santafe.neural._encoding import ASK, USUAL, Encoding
+from santafe.neural._remembered_encoding import TRAINED_WITH, encoding_for, remember
 
 _WARM_UP = 0.05
 
 
 def train(
     model: nn.Module,
-    process: SantaFe,
-    T: float,
+    process: Statements,
+    T: float | None = None,
     encoding: Encoding = USUAL,
     *,
     rate: float = 0.01,
@@ -42,13 +44,21 @@ def train(
     ----------
     model : torch.nn.Module
         As for :func:`evaluate`.
-    process, T, encoding, batch_size, context, next_token
-        As for :class:`SantaFeDataset`. Without `next_token` the softmax is over the two
-        answers alone.
+    process : SantaFe or (k, z)
+        The source, or a pair of arrays: facts, which count from 1, and their bits.
+    T : int, optional
+        The number of statements. By default, the whole of the arrays.
+    encoding : Encoding
+        By default the model's own: that of its last training, or else that which it was given
+        by :func:`network`, or else ``Encoding()``. The model remembers it for :func:`evaluate`.
     rate : float
         The highest learning rate.
+    batch_size, context : int
+        As for :class:`SantaFeDataset`.
     epochs : int
         The number of passes.
+    next_token : bool
+        Predict every token. Otherwise the softmax is over the two answers alone.
     on_step : callable, optional
         Called after each step, such as the `update` of a progress bar.
 
@@ -56,8 +66,23 @@ def train(
     -------
     numpy.ndarray
         The loss of each step, in bits a target, before the model learned from it.
+
+    References
+    ----------
+    Chapter 14 of the book.
+
+    Examples
+    --------
+    >>> import santafe as sf
+    >>> process = sf.SantaFe(sf.Multiperiodic(c=1), seed=0)
+    >>> model = sf.neural.network("lstm", 8)
+    >>> sf.neural.train(model, process, 640).shape
+    (10,)
+    >>> k, z = [1, 2, 1, 3], [0, 1, 0, 0]
+    >>> sf.neural.train(model, (k, z), epochs=3).shape
+    (3,)
     """
-    checks.instance(model, nn.Module, "model")
+    encoding = encoding_for(model, encoding)
     data = SantaFeDataset(
         process, T, encoding, batch_size=batch_size, context=context, next_token=next_token
     )
@@ -76,7 +101,7 @@ def train(
         return F.cross_entropy(logits, targets.to(device).flatten(), reduction="sum") / counted
 
     batches = itertools.chain.from_iterable(itertools.repeat(data, epochs))
-    return _descend(model, map(loss, batches), epochs * len(data), rate, on_step)
+    return _descend(model, encoding, map(loss, batches), epochs * len(data), rate, on_step)
 
 
 def memorize(
@@ -94,19 +119,23 @@ def memorize(
 ) -> Floats:
     """Drill a network on a fixed set of facts, to find how many it can hold.
 
-    Afterwards, ``evaluate(model, process, encoding=encoding, depth=n)`` gives the bits stored
-    about the facts 1 to n.
+    Afterwards, ``evaluate(model, process, depth=n)`` gives the bits stored about the facts
+    1 to n. The optimiser is that of :func:`train`.
 
     Parameters
     ----------
-    model, encoding, rate, on_step
-        As for :func:`train`, whose optimiser this uses.
+    model : torch.nn.Module
+        As for :func:`evaluate`.
     process : SantaFe
         Supplies the knowledge. Its narration plays no part.
     facts : int or array
         A number n stands for the facts 1 to n.
     steps : int
         The number of updates.
+    encoding : Encoding
+        By default the model's own, as for :func:`train`.
+    rate : float
+        The highest learning rate.
     batch_size : int
         If the facts fit in a batch, every step uses them all. Otherwise it draws this many,
         with replacement.
@@ -114,15 +143,29 @@ def memorize(
         How much each fact matters, in any unit. By default they all matter alike.
     seed : int
         Chooses the draws.
+    on_step : callable, optional
+        Called after each step.
 
     Returns
     -------
     numpy.ndarray
         The loss of each step, in bits a fact.
+
+    References
+    ----------
+    Chapters 14 and 15 of the book.
+
+    Examples
+    --------
+    >>> import santafe as sf
+    >>> process = sf.SantaFe(sf.Multiperiodic(c=1), seed=0)
+    >>> model = sf.neural.network("lstm", 16, sf.neural.Encoding(digits=1))
+    >>> losses = sf.neural.memorize(model, process, facts=16, steps=60, rate=0.04)
+    >>> round(sf.neural.evaluate(model, process, depth=16).bits_stored)
+    16
     """
-    checks.instance(model, nn.Module, "model")
+    encoding = encoding_for(model, encoding)
     checks.instance(process, SantaFe, "process")
-    checks.instance(encoding, Encoding, "encoding")
     k = checks.counts(facts, "facts", 1)
     if k.ndim > 1 or not k.size:
         raise ValueError("facts must be a number, or a list of at least one fact")
@@ -151,7 +194,7 @@ def memorize(
                 drawn = random.choice(k.size, batch_size, p=None if weights is None else shares)
                 yield costs(torch.from_numpy(drawn).to(device)).mean()
 
-    return _descend(model, losses(), steps, rate, on_step)
+    return _descend(model, encoding, losses(), steps, rate, on_step)
 
 
 def checked_rate(rate: float) -> float:
@@ -179,6 +222,7 @@ def _sees_ahead(model: nn.Module) -> bool:
 
 def _descend(
     model: nn.Module,
+    encoding: Encoding,
     losses: Iterable[Tensor],
     steps: int,
     rate: float,
@@ -196,6 +240,8 @@ def _descend(
             optimizer.zero_grad()
             loss.backward()
             optimizer.step()
+            if not step:  # not before, since a call that fails teaches nothing
+                remember(model, TRAINED_WITH, encoding)
             history[step] = loss.detach()
             if on_step:
                 on_step()

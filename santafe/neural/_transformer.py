@@ -1,5 +1,8 @@
 """A Transformer that predicts the next token, and the two halves of its block."""
 
+import math
+from typing import ClassVar, Self
+
 from torch import Tensor, nn
 from torch.nn import functional
 
@@ -35,6 +38,11 @@ def feed_forward(width: int) -> nn.Sequential:
     )
 
 
+def heads_for_facts(width: int) -> int:
+    """Four if they fit: a single head must read all of a name's digits, and learns far less."""
+    return math.gcd(width, 4)
+
+
 class _Block(nn.Module):
     def __init__(self, width: int, heads: int) -> None:
         super().__init__()
@@ -57,17 +65,37 @@ class Transformer(Model):
 
     Parameters
     ----------
-    vocabulary
+    vocabulary : int
         The number of symbols, which count from 0.
-    width
+    width : int
         The length of the vector at each place.
-    layers
+    layers : int
         The number of blocks.
-    heads
+    heads : int
         Attention heads in each block. It must divide `width`.
-    context
+    context : int
         The longest sequence. Each place costs `width` parameters.
+
+    References
+    ----------
+    Chapter 13 of the book.
+
+    Examples
+    --------
+    >>> import santafe as sf
+    >>> model = sf.neural.Transformer(vocabulary=10, width=4, layers=1, context=8)
+    >>> sum(weights.numel() for weights in model.parameters())
+    374
     """
+
+    _parts: ClassVar = {
+        "embedding": "tables",
+        "positions": "tables",
+        "attention": "attention",
+        "feed_forward": "feed-forward",
+        "output": "output",
+    }
+    _usual_rate = 0.005
 
     def __init__(
         self, vocabulary: int, width: int, layers: int, *, heads: int = 1, context: int = 512
@@ -79,8 +107,34 @@ class Transformer(Model):
         self.norm = nn.LayerNorm(self.width)
         self.output = nn.Linear(self.width, self.vocabulary)
 
+    @classmethod
+    def _for_facts(cls, vocabulary: int, width: int, layers: int, length: int) -> Self:
+        return cls(vocabulary, width, layers, heads=heads_for_facts(width), context=length)
+
     def forward(self, tokens: Tensor) -> Tensor:
-        """The logits of each next token."""
+        """The logits of each next token.
+
+        Parameters
+        ----------
+        tokens : torch.Tensor
+            int64 of shape [batch, length].
+
+        Returns
+        -------
+        torch.Tensor
+            The logits, of shape [batch, length, vocabulary].
+
+        References
+        ----------
+        Chapter 13 of the book.
+
+        Examples
+        --------
+        >>> import santafe as sf
+        >>> import torch
+        >>> sf.neural.Transformer(10, 4, 1)(torch.tensor([[1, 2, 3]])).shape
+        torch.Size([1, 3, 10])
+        """
         check_tokens(tokens, "tokens", self.vocabulary)
         x = self.blocks(self.positions(self.embedding(tokens)))
         logits: Tensor = self.output(self.norm(x))

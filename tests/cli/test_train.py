@@ -8,9 +8,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 import torch
+from scipy import stats
 
-from santafe._cli import train
-from santafe.neural import _families, _sweep
+from santafe._network_registry import NETWORKS
+from santafe.neural import _sweep
 
 QUICK = "train --width 4 --digits 2 --quiet"
 
@@ -43,12 +44,11 @@ def test_the_exponents_are_the_slopes_at_the_largest_N_and_T(command):
 
 
 def test_several_curves_have_no_single_exponent(command):
-    assert list(train._MODELS) == list(_families._FAMILIES)
-    line = f"{QUICK} --model {' '.join(train._MODELS)} --c 1 1/2 --T 8 64 --json --out r.csv"
+    line = f"{QUICK} --model {' '.join(NETWORKS)} --c 1 1/2 --T 8 64 --json --out r.csv"
     result = json.loads(command(line).out)
     assert result["gamma_T"] is None
     curves = [(curve["model"], curve["c"]) for curve in result["curves"]]
-    assert curves == [(model, c) for model in train._MODELS for c in (1, 0.5)]
+    assert curves == [(model, c) for model in NETWORKS for c in (1, 0.5)]
     assert [float(row["loss"]) for row in rows("r.csv")] == [r["loss"] for r in result["runs"]]
 
 
@@ -61,6 +61,33 @@ def test_the_printed_tables_and_the_progress_bar(command):
     printed = command(f"{QUICK} --T 64")
     assert "No exponent" in printed.out
     assert not printed.err
+
+
+def test_an_exponent_from_two_points_says_that_it_has_no_uncertainty(command):
+    line = f"{QUICK} --T 256 512 --out runs.csv"
+    assert "gamma_T: no uncertainty: a line fits any two points" in command(line).out
+    result = json.loads(command(f"{line} --json").out)
+    for keys in result, *result["curves"]:
+        assert keys["gamma_T_standard_error"] is keys["gamma_T_standard_error_from"] is None
+        assert "two points" in keys["gamma_T_note"]
+        assert "two values of N" in keys["gamma_N_note"]
+    assert list(result["runs"][0]) == list(rows("runs.csv")[0])[:-1]
+
+    assert "from scatter about the line" in command(f"{line} --T 128").out
+    result = json.loads(command(f"{line} --T 128 --json").out)
+    x, y = np.log([[run[key] for run in result["runs"]] for key in ("T", "loss")])
+    assert result["gamma_T_standard_error"] == pytest.approx(stats.linregress(x, y).stderr)
+    assert (result["gamma_T_standard_error_from"], result["gamma_T_note"]) == ("scatter", None)
+
+
+def test_each_number_of_epochs_is_a_curve(command):
+    line = f"{QUICK} --T 32 64 --epochs 1 3 --out runs.csv"
+    result = json.loads(command(f"{line} --json").out)
+    assert [curve["epochs"] for curve in result["curves"]] == [1, 3]
+    assert result["gamma_T"] is None
+    lines = [line.split() for line in command(line).out.splitlines()]
+    assert lines[0][:3] == lines[-3][:3] == ["model", "c", "epochs"]
+    assert [line[2] for line in lines[1:5] + lines[-2:]] == list("113313")
 
 
 def test_fit_reads_the_table(command):
@@ -82,9 +109,9 @@ def test_a_killed_sweep_resumes(command, monkeypatch):
     assert [row["T"] for row in rows(table)] == ["64", "128"]
 
     expected, trained, real = command(line).out, [], _sweep._run
-    monkeypatch.setattr(_sweep, "_run", lambda run, *a: trained.append(run.T) or real(run, *a))
+    monkeypatch.setattr(_sweep, "_run", lambda job, *a: trained.append(job) or real(job, *a))
     assert command(f"{line} --out runs.csv").out == expected
-    assert trained == [20000]
+    assert [job.settings["T"] for job in trained] == [20000]
     assert table.read_text().startswith(kept)
     assert len(rows(table)) == 3
 
@@ -113,10 +140,26 @@ def test_mistakes(command, flags, status, message):
     assert message in command(f"train {flags}", status).err
 
 
-def test_no_gpu(command, monkeypatch):
-    monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
-    assert "cuda is not available" in command("train --device cuda --out runs.csv", 1).err
+@pytest.mark.parametrize("device", ["cuda:99", "mps", "xpu:99"])
+def test_a_missing_device(command, device):
+    if device == "mps" and torch.backends.mps.is_available():
+        pytest.skip("this machine has it")
+    printed = command(f"train --device {device} --out runs.csv", 1)
+    assert f"{device} is not available here; use cpu" in printed.err
+    assert len(printed.err.splitlines()) == 1
     assert not Path("runs.csv").exists()
+
+
+def test_the_help_lists_the_registry_without_pytorch(run_python):
+    program = """
+        import sys
+        sys.modules["torch"] = None
+        from santafe._network_registry import NETWORKS
+        NETWORKS["gru"] = "a.module:GRU"
+        from santafe._cli import main
+        main(["train", "--help"])
+    """
+    assert "transformer, albert, gru" in run_python(program, COLUMNS="200")
 
 
 def test_no_pytorch(run_python):

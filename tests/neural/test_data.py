@@ -81,6 +81,25 @@ def test_workers_deliver_each_batch_once_and_in_order(workers, T, world_size):
     assert listed(loader) == expected
 
 
+def test_a_stream_is_read_in_one_pass(monkeypatch):
+    process, reads = sf.SantaFe(sf.Multiperiodic(c=2, hands="random")), []
+    expected = plain(process, 100, 7, 4, 1, False)[1::3]
+    chunks = process.chunks
+    monkeypatch.setattr(process, "chunks", lambda *span: reads.append(span) or chunks(*span))
+    monkeypatch.setattr(_data, "_STATEMENTS_AT_A_TIME", 8)
+    options = {"batch_size": 4, "start": 7, "rank": 1, "world_size": 3}
+    assert listed(SantaFeDataset(process, 100, Encoding(2, 10), **options)) == expected
+    assert len(reads) == 1
+
+
+def test_arrays_are_spelled_as_their_process_is():
+    k, z = DRAWS.sample(300)
+    options = {"encoding": Encoding(2, 10), "batch_size": 7, "context": 2, "start": 20}
+    with pytest.warns(UserWarning, match=f"^{(k[20:] > 100).sum()} of the 280 .* are blanked"):
+        data = SantaFeDataset((k, z), **options)
+    assert listed(data) == plain(DRAWS, 280, 20, 7, 2, False)
+
+
 def test_the_answer_is_not_in_the_input():
     inputs, targets = next(iter(SantaFeDataset(CLOCK, 64)))
     assert inputs.dtype == targets.dtype == torch.int64

@@ -2,11 +2,11 @@ import os
 from fractions import Fraction
 
 import pytest
-import torch
 
 import santafe as sf
 from santafe import neural
-from santafe.neural import _sweep
+from santafe._network_registry import NETWORKS
+from santafe.neural import _sources, _sweep
 
 QUICK = {"T": [64, 128], "width": 4, "digits": 2, "rate": 0.02}
 HEADER = (
@@ -31,6 +31,23 @@ def test_a_run_is_the_three_public_calls():
     assert run.optimal_error == sf.expected_error(process.narration, 10**9, 300)
 
 
+def test_each_number_of_epochs_has_its_own_runs(table):
+    once = neural.sweep(**QUICK, table=table)
+    runs = neural.sweep(**QUICK, epochs=[1, 3], table=table)
+    assert runs == once + neural.sweep(**QUICK, epochs=3)
+    assert [(run.epochs, run.T) for run in runs] == [(1, 64), (1, 128), (3, 64), (3, 128)]
+    header, *rows = table.read_text().splitlines(keepends=True)
+    assert header == HEADER
+    assert [row.split(",")[-1] for row in rows] == 4 * ["santafe-train-1\n"]
+
+
+def test_a_network_needs_only_its_class_and_a_line_of_the_registry(monkeypatch):
+    monkeypatch.setitem(NETWORKS, "bert", "santafe.neural._albert:Bert")
+    [run] = neural.sweep("bert", T=8, width=4, digits=1)
+    parts = neural.parameters_by_part(neural.network("bert", 4, neural.Encoding(1)))
+    assert (run.model, run.layers, run.N) == ("bert", 2, sum(parts.values()))
+
+
 def test_N_takes_the_nearest_width():
     # An LSTM has 8 w² + 46 w + 19 parameters: 331 at w = 4, and 449 at w = 5.
     sizes = [
@@ -42,7 +59,7 @@ def test_N_takes_the_nearest_width():
 @pytest.mark.parametrize(("facts", "digits"), [(1, 3), (4096, 3), (4097, 4), (65537, 5)])
 def test_every_fact_in_the_data_has_a_name(facts, digits):
     T = sf.Multiperiodic(9).waiting_time(facts)
-    assert _sweep._encoding(None, Fraction(9), T).digits == digits
+    assert _sources.digits_for([_sources.ClockSource(Fraction(9))], T, None) == digits
 
 
 def test_a_table_gives_back_the_very_runs(table, monkeypatch):
@@ -132,7 +149,8 @@ def test_a_full_disk_leaves_only_whole_rows(table, monkeypatch):
         ({"c": 9, "T": 1e9}, "the most is 16,777,216"),
         ({"rate": 2}, "rate"),
         ({"device": "gpu"}, "device must be"),
-        ({"device": "meta"}, "device must be"),
+        ({"epochs": [1, 0]}, "epochs must"),
+        ({"device": "meta"}, "not available"),
         ({"device": "cuda:99"}, "not available"),
     ],
 )
@@ -140,10 +158,3 @@ def test_bad_settings_write_nothing(table, options, message):
     with pytest.raises(ValueError, match=message):
         neural.sweep(**options, table=table)
     assert not table.exists()
-
-
-@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
-@pytest.mark.parametrize("model", ["lstm", "sha-rnn", "transformer", "albert"])
-def test_a_gpu_agrees_with_the_cpu(model):
-    here, there = (neural.sweep(model, T=256, device=name)[0] for name in ("cpu", "cuda"))
-    assert there.bits == pytest.approx(here.bits, rel=0.05)

@@ -65,6 +65,17 @@ def test_training_is_the_plain_loop(context, next_token):
     assert len(calls) == 40
 
 
+@pytest.mark.parametrize("options", [{}, {"context": 3, "next_token": True, "epochs": 2}])
+def test_arrays_teach_what_their_process_does(options):
+    k, z = CLOCK.sample(200)
+    sources = [(CLOCK, 150), ((k, z), 150), ([k[:150].tolist(), torch.tensor(z[:150])],)]
+    models = [small() for _ in sources]
+    for model, source in zip(models, sources, strict=True):
+        train(model, *source, **options)
+    assert not torch.equal(weights(models[0]), weights(small()))
+    assert all(torch.equal(weights(model), weights(models[0])) for model in models[1:])
+
+
 def test_nothing_to_learn_changes_nothing():
     nameless = sf.SantaFe(sf.IID(probabilities=[0] * 256 + [1]))
     model = small()
@@ -103,6 +114,12 @@ def test_only_a_causal_model_may_read_a_stream(name, options):
         (lambda: train(small(), CLOCK, 8, rate=0), ValueError, "rate"),
         (lambda: train(small(), CLOCK, 8, rate=math.inf), ValueError, "rate"),
         (lambda: train(small(), CLOCK, 8, epochs=0), ValueError, "epochs"),
+        (lambda: train(small(), CLOCK), TypeError, "T must"),
+        (lambda: train(small(), *CLOCK.sample(2)), TypeError, r"pair of arrays \(k, z\)"),
+        (lambda: train(small(), ([1, 2], [0])), ValueError, "same shape"),
+        (lambda: train(small(), ([0, 1], [0, 1])), ValueError, "k must"),
+        (lambda: train(small(), ([1, 2], [-1, 1])), ValueError, "z must"),
+        (lambda: train(small(), ([1, 2], [0, 1]), 3), ValueError, "T must be at most 2"),
         (lambda: memorize(small(), CLOCK, 257, 1, SHORT), ValueError, "more digits"),
         (lambda: memorize(small(), CLOCK, [], 1), ValueError, "at least one"),
         (lambda: memorize(small(), CLOCK, 3, 1, weights=[1, 2]), ValueError, "weights"),
