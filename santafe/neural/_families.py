@@ -6,9 +6,11 @@ import reprlib
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import torch
 from torch import nn
+from torch.overrides import TorchFunctionMode
 
 from santafe._network_registry import NETWORKS
 from santafe._utils import checks
@@ -112,7 +114,7 @@ class Family(ABC):
         return above if count(above - 1) * count(above) < N * N else above - 1
 
     def _size_without_memory(self, width: int, encoding: Encoding) -> int:
-        with torch.device("meta"):
+        with torch.device("meta"), _WithoutNormalDraws():
             return num_parameters(self.build(width, encoding))
 
 
@@ -165,6 +167,15 @@ class OwnFamily(Family):
     def size(self, width: int, encoding: Encoding) -> int:
         with seeded(0):  # in memory, since not all code runs on the meta device
             return num_parameters(self.build(width, encoding))
+
+
+class _WithoutNormalDraws(TorchFunctionMode):
+    """On the meta device they fill nothing, yet take seconds to import PyTorch's compiler."""
+
+    def __torch_function__(
+        self, func: Any, types: Any, args: Any = (), kwargs: Any = None
+    ) -> Any:
+        return kwargs["tensor"] if func is nn.init.normal_ else func(*args, **kwargs or {})
 
 
 def require_room(N: int) -> None:

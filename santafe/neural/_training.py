@@ -6,13 +6,14 @@ from collections.abc import Callable, Iterable, Iterator
 
 import numpy as np
 import torch
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 from torch import Tensor, nn
 from torch.nn import functional as F
 
 from santafe._process import SantaFe
 from santafe._utils import checks
 from santafe._utils.arrays import Floats
+from santafe.neural._adam import Adam
 from santafe.neural._calling import logits_of, mode
 from santafe.neural._data import IGNORED, SantaFeDataset, Statements
 from santafe.neural._devices import device_of
@@ -185,14 +186,22 @@ def memorize(
         logits = logits_of(model, questions[chosen])[:, -1, :2]
         return F.cross_entropy(logits, answers[chosen], reduction="none")
 
+    cumulative = shares.cumsum()
+    cumulative /= cumulative[-1]
+
+    def draw() -> NDArray[np.intp]:
+        if weights is None:
+            return random.choice(k.size, batch_size)
+        # As `choice` would, but it checks and sums all the shares at every call.
+        return cumulative.searchsorted(random.random(batch_size), side="right")
+
     def losses() -> Iterator[Tensor]:
         weighting = torch.tensor(shares, dtype=torch.float32, device=device)
         for _ in range(steps):
             if k.size <= batch_size:
                 yield (weighting * costs(slice(None))).sum()
             else:
-                drawn = random.choice(k.size, batch_size, p=None if weights is None else shares)
-                yield costs(torch.from_numpy(drawn).to(device)).mean()
+                yield costs(torch.from_numpy(draw()).to(device)).mean()
 
     return _descend(model, encoding, losses(), steps, rate, on_step)
 
@@ -230,16 +239,13 @@ def _descend(
 ) -> Floats:
     """`losses` is lazy: each is computed with the weights that the step before it left."""
     rate, rising = checked_rate(rate), math.ceil(_WARM_UP * steps)
-    optimizer = torch.optim.Adam(model.parameters(), rate, betas=(0.9, 0.99), fused=True)
+    optimizer = Adam(model)
     # Kept on the device: reading a loss would make every step wait for a GPU.
     history = torch.zeros(steps, device=device_of(model))
     with mode(model, training=True):
         for step, loss in enumerate(losses):
             height = min((step + 1) / rising, (steps - step) / (steps - rising + 1))
-            optimizer.param_groups[0]["lr"] = rate * height
-            optimizer.zero_grad()
-            loss.backward()
-            optimizer.step()
+            optimizer.step(loss, rate * height)
             if not step:  # not before, since a call that fails teaches nothing
                 remember(model, TRAINED_WITH, encoding)
             history[step] = loss.detach()

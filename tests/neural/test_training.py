@@ -76,6 +76,25 @@ def test_arrays_teach_what_their_process_does(options):
     assert all(torch.equal(weights(model), weights(models[0])) for model in models[1:])
 
 
+def test_memorizing_is_pytorchs_adam_on_numpys_draws_to_the_last_bit():
+    model, twin, facts = small(), small(), np.arange(1, 41)
+    for each in model, twin:
+        each.embedding.requires_grad_(False)
+        each.idle = torch.nn.Parameter(torch.ones(1))
+    memorize(model, CLOCK, facts, 5, weights=facts, batch_size=8, seed=3)
+
+    optimizer = torch.optim.Adam(twin.parameters(), betas=(0.9, 0.99), fused=True)
+    random = np.random.default_rng(3)
+    for height in np.arange(5, 0, -1) / 5:
+        k = random.choice(facts, 8, p=facts / facts.sum())
+        logits, z = twin(SHORT.questions(k))[:, -1, :2], torch.tensor(CLOCK.knowledge(k))
+        optimizer.param_groups[0]["lr"] = 0.01 * float(height)
+        optimizer.zero_grad()
+        F.cross_entropy(logits, z.long(), reduction="none").mean().backward()
+        optimizer.step()
+    assert torch.equal(weights(model), weights(twin))
+
+
 def test_nothing_to_learn_changes_nothing():
     nameless = sf.SantaFe(sf.IID(probabilities=[0] * 256 + [1]))
     model = small()
@@ -114,6 +133,7 @@ def test_only_a_causal_model_may_read_a_stream(name, options):
         (lambda: train(small(), CLOCK, 8, rate=0), ValueError, "rate"),
         (lambda: train(small(), CLOCK, 8, rate=math.inf), ValueError, "rate"),
         (lambda: train(small(), CLOCK, 8, epochs=0), ValueError, "epochs"),
+        (lambda: train(torch.nn.Identity(), CLOCK, 8), ValueError, "no parameters"),
         (lambda: train(small(), CLOCK), TypeError, "T must"),
         (lambda: train(small(), *CLOCK.sample(2)), TypeError, r"pair of arrays \(k, z\)"),
         (lambda: train(small(), ([1, 2], [0])), ValueError, "same shape"),
