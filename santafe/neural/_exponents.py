@@ -266,9 +266,11 @@ def _exponent(curve: list[Run], along: Literal["T", "N"]) -> Exponent:
         note = f"not measured, since it takes two values of {along}"
     elif not all(run.loss > 0 for runs in lines for run in runs):
         note = "not measured, since a loss of 0 has no logarithm"
+    elif all(len(_grouped(runs, "loss")) == 1 for runs in lines):
+        value, note = 0.0, f"no uncertainty: the loss is the very same at each value of {along}"
     else:
         slopes, scatters = zip(*(_fit(runs, along) for runs in lines), strict=True)
-        value = -statistics.fmean(slopes) + 0.0  # never -0.0
+        value = -statistics.fmean(slopes)
         if len(lines) > 1:
             error, basis = statistics.stdev(slopes) / math.sqrt(len(lines)), "seeds"
             if None in scatters:

@@ -21,6 +21,7 @@ def rows(path):
         return list(csv.DictReader(file))
 
 
+@pytest.mark.slow
 def test_the_lstm_finds_the_exponent_of_the_theory(command):
     result = json.loads(command("train --model lstm --c 1 --seed 0 --json").out)
     assert result["gamma_T"] == pytest.approx(0.5, abs=0.1)
@@ -64,7 +65,7 @@ def test_the_printed_tables_and_the_progress_bar(command):
 
 
 def test_an_exponent_from_two_points_says_that_it_has_no_uncertainty(command):
-    line = f"{QUICK} --T 256 512 --out runs.csv"
+    line = "train --quiet --T 256 512 --out runs.csv"
     assert "gamma_T: no uncertainty: a line fits any two points" in command(line).out
     result = json.loads(command(f"{line} --json").out)
     for keys in result, *result["curves"]:
@@ -96,6 +97,7 @@ def test_fit_reads_the_table(command):
     assert "12 runs: N from 'N', D from 'T', loss from 'loss'" in printed
 
 
+@pytest.mark.slow
 def test_a_killed_sweep_resumes(command, monkeypatch):
     line = f"{QUICK} --T 64 128 20000 --json"
     table = Path("runs.csv")

@@ -54,6 +54,7 @@ def test_one_seed_gives_the_standard_error_of_its_line():
         (curve(0.5, [10]), None, None, "takes two values of T"),
         (curve(0.5, [10]) + curve(0.5, [100], seed=1), None, None, "takes two values of T"),
         (curve(math.inf), None, None, "a loss of 0"),
+        (curve(0), 0, None, "the very same at each value of T"),
         (curve(0.5, [10, 100]), 0.5, None, "a line fits any two points"),
         (curve(0.3, [10, 20]) + curve(0.5, [10, 20], seed=1), 0.4, 0.1, "whether the loss is"),
     ],

@@ -79,7 +79,7 @@ def test_chapter_14(tool, tmp_path, monkeypatch):
     module = tool("train_networks")
     for name in module.EXPERIMENTS:
         monkeypatch.setitem(module.EXPERIMENTS, name, None)
-    module.EXPERIMENTS[lost["experiment"]] = once({x: lost[x] for x in module.RESULTS})
+    module.EXPERIMENTS[lost["experiment"]] = once(pd.Series(lost)[[*module.RESULTS]].dropna())
     module.main(list(module.EXPERIMENTS))
     assert_restored(tmp_path)
 
