@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from torch import Tensor
 from torch.utils.data import IterableDataset, get_worker_info
 
+from santafe._narrations.base import reachable
 from santafe._process import SantaFe
 from santafe._utils import checks
 from santafe._utils.arrays import Bits, Ints
@@ -87,8 +88,7 @@ class SantaFeDataset(IterableDataset[tuple[Tensor, Tensor]]):
         self._process: SantaFe | _GivenStatements
         if isinstance(process, SantaFe):
             self._process = process
-            self._T, self._start = checks.span(checks.count(T, "T"), start)
-            process.narration.require(self._start + self._T)
+            self._T, self._start = reachable(process.narration, checks.count(T, "T"), start)
         else:
             self._process = _GivenStatements(process)
             self._T, self._start = self._process.checked_span(T, start, encoding)

@@ -10,7 +10,7 @@ from torch import nn
 from santafe._kernels.random_numbers import FAR
 from santafe._learning.expected_error import expected_error
 from santafe._narrations import first_occurrences
-from santafe._narrations.base import Narration
+from santafe._narrations.base import Narration, is_random, reader_of
 from santafe._process import SantaFe
 from santafe._utils import checks
 from santafe._utils.arrays import Floats, Ints
@@ -226,7 +226,8 @@ def _optimal_error(process: SantaFe, T: float) -> float:
     if np.isscalar(T) and math.inf == T:
         return 0.0
     T, narration = checks.count(T, "T"), process.narration
-    if narration.seed is None:
+    narration.require(T)
+    if not is_random(narration):
         return float(expected_error(narration, math.inf, T))
     # For this seed's own tokens, where `expected_error` would average over seeds.
     return max(0.0, 1 - math.fsum(stated_facts(narration, T)[1])) / 2
@@ -234,5 +235,5 @@ def _optimal_error(process: SantaFe, T: float) -> float:
 
 def stated_facts(narration: Narration, T: int) -> tuple[Ints, Floats]:
     """The types in the first T tokens that can recur, sorted, and their frequencies."""
-    seen, _ = first_occurrences.first_times(narration.tokens, T)
-    return seen[seen < FAR], np.asarray(narration.frequency(seen[seen < FAR]))
+    seen, _ = first_occurrences.first_times(reader_of(narration, T), T)
+    return seen[seen < FAR], narration.frequency(seen[seen < FAR])

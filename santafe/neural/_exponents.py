@@ -68,7 +68,7 @@ class Exponent:
 
     def __repr__(self) -> str:
         basis = self.standard_error_from and f"standard error from {self.standard_error_from}"
-        theory = self.theory and f"theory {self.theory:.3f}"
+        theory = None if self.theory is None else f"theory {self.theory:.3f}"
         remarks = "; ".join(filter(None, [basis, theory, self.note]))
         return f"{self.name} = {self._measured()} ({remarks})"
 

@@ -5,19 +5,25 @@ import json
 from collections.abc import Callable, Sequence
 from typing import Any
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.overrides import TorchFunctionMode
 
+from santafe._narrations.base import Narration
+from santafe._utils import arrays
 from santafe.neural._calling import logits_of, mode
 from santafe.neural._devices import device_of, seeded
 from santafe.neural._encoding import Encoding
 
+_TAIL_POINTS = [*range(1, 64), *(2**power for power in range(6, 63))]
 
-def digest(description: Any) -> str:
-    """It opens with a letter, or a spreadsheet could take it for a number."""
-    text = json.dumps(description, sort_keys=True)
-    return "x" + hashlib.sha256(text.encode()).hexdigest()[:12]
+
+def narration_fingerprint(narration: Narration, T: int) -> str:
+    """From its settings, every token of training, and the tail that weights the test."""
+    tokens = [arrays.digest(chunk) for chunk in narration.chunks(T, size=2**20)]
+    tail = [f"{share:.5e}" for share in narration.tail_frequency(np.array(_TAIL_POINTS))]
+    return _digest([narration.settings(T), tokens, tail])
 
 
 def model_fingerprint(build: Callable[[], nn.Module], encoding: Encoding) -> str:
@@ -43,7 +49,13 @@ def model_fingerprint(build: Callable[[], nn.Module], encoding: Encoding) -> str
     pairs = zip(first.state_dict().values(), second.state_dict().values(), strict=False)
     fixed = [_rounded(a) for a, b in pairs if torch.is_tensor(a) and torch.equal(a, b)]
     trainable = [weights.requires_grad for weights in second.parameters()]
-    return digest([log.calls, fixed, trainable])
+    return _digest([log.calls, fixed, trainable])
+
+
+def _digest(description: Any) -> str:
+    """It opens with a letter, or a spreadsheet could take it for a number."""
+    text = json.dumps(description, sort_keys=True)
+    return "x" + hashlib.sha256(text.encode()).hexdigest()[:12]
 
 
 class _CallLog(TorchFunctionMode):

@@ -59,12 +59,15 @@ class Model(nn.Module):
     # For `network` and `sweep`. The manual says how the families' rates were chosen.
     _usual_layers: ClassVar[int] = 1
     _usual_rate: ClassVar[float] = 0.01
+    # Whether the weights came from a file. An old pickle has only this default.
+    _santafe_loaded = True
 
     def __init__(self, vocabulary: int, width: int, layers: int) -> None:
         super().__init__()
         self.vocabulary = checks.count(vocabulary, "vocabulary", 1)
         self.width = checks.count(width, "width", 1)
         self.layers = checks.count(layers, "layers", 1)
+        self._santafe_loaded = False
 
     @classmethod
     def _for_facts(cls, vocabulary: int, width: int, layers: int, length: int) -> Self:
@@ -81,5 +84,6 @@ class Model(nn.Module):
         self, state_dict: Any, prefix: str, local_metadata: Any, *args: Any, **kwargs: Any
     ) -> None:
         super()._load_from_state_dict(state_dict, prefix, local_metadata, *args, **kwargs)
+        self._santafe_loaded = True
         for part in self.modules():
             vars(part)[TRAINED_WITH] = local_metadata.get(TRAINED_WITH)

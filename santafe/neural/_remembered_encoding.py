@@ -35,7 +35,8 @@ def encoding_for(model: nn.Module, given: Encoding, *, testing: bool = False) ->
             )
         return given
     chosen = trained or _recall(model, BUILT_FOR) or USUAL
-    if testing and not trained:
+    loaded = any(getattr(part, "_santafe_loaded", False) for part in model.modules())
+    if (testing or loaded) and not trained:
         warnings.warn(
             f"model has no record of the encoding that it was trained with, so {chosen} is "
             "assumed: give encoding to be sure",

@@ -5,8 +5,9 @@ from fractions import Fraction
 
 from santafe._narrations.base import Narration
 from santafe._narrations.multiperiodic import Multiperiodic
+from santafe._utils import checks
 from santafe.neural._evaluation import stated_facts
-from santafe.neural._fingerprints import digest
+from santafe.neural._fingerprints import narration_fingerprint
 
 FEWEST_DIGITS, MOST_DIGITS = 3, 6  # the test asks about every name
 _NEGLIGIBLE = 0.01  # of the optimal error
@@ -18,7 +19,7 @@ class ClockSource:
     name = None
 
     def __init__(self, c: Fraction) -> None:
-        self.narration, self._c = Multiperiodic(c), c
+        self.narration, self.c = Multiperiodic(c), c
 
     def fingerprint(self, T: int) -> None:
         return None
@@ -28,7 +29,7 @@ class ClockSource:
         return int(self.narration.num_types(T))
 
     def __str__(self) -> str:
-        return f"at c = {float(self._c):g}"
+        return f"at c = {float(self.c):g}"
 
 
 class OwnSource:
@@ -36,9 +37,10 @@ class OwnSource:
 
     def __init__(self, name: str, narration: Narration) -> None:
         self.name, self.narration = name, narration
+        self.c = None if narration.c is None else checks.slope(narration.c)
 
     def fingerprint(self, T: int) -> str:
-        return digest(self.narration.settings(T))
+        return narration_fingerprint(self.narration, T)
 
     def last_fact(self, T: int) -> int:
         """Random narrations state a few huge facts, which the test will hardly ask again."""

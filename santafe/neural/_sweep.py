@@ -132,7 +132,7 @@ def sweep(
     batch_size = checks.count(batch_size, "batch_size", 1)
     sizes = {family: _sizes(family, width, N, encoding) for family in _models(model, layers)}
     networks = sum(map(len, sizes.values()))
-    if networks * math.prod(map(len, [sources, passes, seeds, times])) > _MOST_RUNS:
+    if networks * len(sources) * len(passes) * len(seeds) * len(times) > _MOST_RUNS:
         raise ValueError(f"these values make more than {_MOST_RUNS:,} runs")
 
     fingerprint = cache(lambda source, end: source.fingerprint(end))
@@ -147,7 +147,7 @@ def sweep(
         }
         for source, shape, e, s, t in itertools.product(sources, shapes, passes, seeds, times):
             data = {
-                "c": source.narration.c,
+                "c": source.c,
                 "narration": source.name,
                 "narration_fingerprint": fingerprint(source, t),
             }
@@ -228,7 +228,7 @@ def _sources(c: Any, narration: Any, end: int) -> list[Source]:
         narrations: Any = {name: checked(value) for name, value in narration.items()}
     else:
         listed = [narration] if isinstance(narration, np.ndarray) else narration
-        narrations = _axis(listed, "narration", checked)
+        narrations = list(map(checked, _listed(listed, "narration")))
     return [OwnSource(*pair) for pair in _named(narrations, "narration", name_of).items()]
 
 

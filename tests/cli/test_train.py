@@ -91,6 +91,7 @@ def test_each_number_of_epochs_is_a_curve(command):
     assert [line[2] for line in lines[1:5] + lines[-2:]] == list("113313")
 
 
+@pytest.mark.slow
 def test_fit_reads_the_table(command):
     command(f"{QUICK} --width 5 6 --T 16:128:4 --out runs.csv")
     printed = command("fit runs.csv --resamples 100").out
@@ -152,6 +153,7 @@ def test_a_missing_device(command, device):
     assert not Path("runs.csv").exists()
 
 
+@pytest.mark.slow
 def test_the_help_lists_the_registry_without_pytorch(run_python):
     program = """
         import sys
@@ -164,6 +166,7 @@ def test_the_help_lists_the_registry_without_pytorch(run_python):
     assert "transformer, albert, gru" in run_python(program, COLUMNS="200")
 
 
+@pytest.mark.slow
 def test_no_pytorch(run_python):
     program = """
         import sys

@@ -1,6 +1,5 @@
 import pytest
 import torch
-import transformers
 
 from santafe.neural import Albert, Bert
 
@@ -44,7 +43,10 @@ def our_copy(theirs):
     return model
 
 
+@pytest.mark.slow
 def test_every_output_agrees_with_transformers_on_random_weights():
+    import transformers  # here, since it takes seconds
+
     torch.manual_seed(0)
     config = transformers.AlbertConfig(
         vocab_size=20,
@@ -66,9 +68,12 @@ def test_every_output_agrees_with_transformers_on_random_weights():
     torch.testing.assert_close(ours.pair_logits(vectors), expected.sop_logits)
 
 
+@pytest.mark.slow
 @pytest.mark.pretrained
 @torch.no_grad()
 def test_the_published_weights_give_the_published_models_states():
+    import transformers
+
     name = "albert/albert-base-v2"
     tokenizer = transformers.AutoTokenizer.from_pretrained(name)
     theirs = transformers.AlbertForPreTraining.from_pretrained(name).eval()

@@ -59,6 +59,7 @@ def test_the_formulas_in_the_manual():
         assert sp.expand(derived - stated) == 0
 
 
+@pytest.mark.slow
 @settings(max_examples=15)
 @given(st.tuples(*[st.integers(1, 9)] * 6))
 def test_the_formulas_count_the_models(numbers):

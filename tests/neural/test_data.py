@@ -47,6 +47,7 @@ def test_the_largest_fact_is_spelled_exactly():
     assert (Encoding(16).questions(2**63 - 1)[:-1] - 3).tolist() == [7, *[15] * 14, 14]
 
 
+@pytest.mark.slow
 @given(
     process=st.sampled_from([CLOCK, DRAWS]),
     T=st.integers(0, 200),
@@ -81,6 +82,7 @@ def test_workers_deliver_each_batch_once_and_in_order(workers, T, world_size):
     assert listed(loader) == expected
 
 
+@pytest.mark.slow
 def test_a_stream_is_read_in_one_pass(monkeypatch):
     process, reads = sf.SantaFe(sf.Multiperiodic(c=2, hands="random")), []
     expected = plain(process, 100, 7, 4, 1, False)[1::3]

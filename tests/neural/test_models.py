@@ -66,6 +66,7 @@ def test_no_parameter_is_idle(family):
     assert [name for name, p in model.named_parameters() if not p.grad.any()] == []
 
 
+@pytest.mark.slow
 @each(CAUSAL)
 def test_a_causal_model_learns_what_needs_a_memory(family):
     # Each symbol repeats the one two places back, so the present token alone is no help.
@@ -131,6 +132,7 @@ def test_the_transformer_agrees_with_pytorchs_layers():
     torch.testing.assert_close(model(tokens), model.output(model.norm(x)))
 
 
+@pytest.mark.slow
 def test_without_pytorch_the_import_says_how_to_get_it(run_python):
     program = """
         import sys

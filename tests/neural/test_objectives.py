@@ -64,6 +64,7 @@ def test_a_single_word_still_gives_a_loss():
     assert masked_token_loss(Copyist(), torch.tensor([[OPENING, 3]]), MASK).isfinite()
 
 
+@pytest.mark.slow
 def test_an_encoder_learns_to_fill_in_a_gap():
     torch.manual_seed(0)
     model, tokens = Albert(5, 16, 1), torch.arange(4).repeat(16)[:, None].expand(-1, 8)
@@ -76,6 +77,7 @@ def test_an_encoder_learns_to_fill_in_a_gap():
     assert torch.equal(model(gapped)[:, 3].argmax(-1), tokens[:, 3])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("task", ["next", "order"])
 def test_pairs_have_exactly_the_right_distribution(task):
     n = 40_000

@@ -64,6 +64,20 @@ def test_a_network_learns_a_readers_narration():
     assert neural.evaluate(model, process, 4).optimal_error == pytest.approx(0.3)
 
 
+def test_the_optimum_is_for_the_very_draw_of_a_readers_random_narration():
+    class Shifted(Cycle):
+        def __init__(self, step=5):
+            self.step = step
+
+        def generate(self, n, start):
+            return np.arange(start, start + n) // self.step % 10 + 1
+
+        def reseeded(self, seed):
+            return Shifted(seed % 3 + 1)
+
+    assert neural.score([0], sf.SantaFe(Shifted()), T=10).optimal_error == pytest.approx(0.4)
+
+
 def test_a_run_is_the_readers_own_calls_and_spares_the_global_generator():
     state = torch.get_rng_state()
     [run] = neural.sweep(Bag, narration=Cycle(), T=7, seed=3, width=5, digits=1, epochs=2)
@@ -163,6 +177,21 @@ def test_a_table_is_not_resumed_with_another_narration_of_the_same_name(table, f
         neural.sweep(narration={"mine": second}, **QUICK, table=table)
 
 
+def test_a_table_knows_a_narration_that_differs_only_in_its_last_token(table):
+    class Stutter(Cycle):
+        def __init__(self, at):
+            self.at = at
+
+        def generate(self, n, start):
+            times = np.arange(start + 1, start + n + 1)
+            return np.where(times == self.at, 1, super().generate(n, start))
+
+    options = QUICK | {"T": 5000, "batch_size": 5000, "table": table}
+    neural.sweep(narration=Stutter(at=5001), **options)
+    with pytest.raises(FileExistsError, match="narration_fingerprint"):
+        neural.sweep(narration=Stutter(at=5000), **options)
+
+
 @pytest.mark.parametrize("own", [{"model": {"lstm": Bag}}, {"narration": sf.IID(c=1)}])
 def test_neither_format_is_taken_for_the_other(tmp_path, own):
     for name, first, second in ("1.csv", {}, own), ("2.csv", own, {}):
@@ -195,7 +224,7 @@ ONE_MODEL = Bag(4, NAMES)
         ({"narration": Cycle(), "c": 2}, ValueError, "either c or narration"),
         ({"narration": "iid"}, TypeError, "narration must be"),
         ({"narration": [1, 2, 1]}, TypeError, "narration must be"),
-        ({"narration": np.array([1, 2, 1])}, ValueError, "3"),
+        ({"narration": np.array([1, 2, 1])}, ValueError, "has 3 tokens, and 40"),
         ({"narration": np.arange(1, 41)}, ValueError, "40 facts: digits must be at least 2"),
     ],
 )

@@ -96,3 +96,13 @@ def test_weights_with_no_record_get_a_warning(kind, digits):
         assumed = evaluate(model, CLOCK, depth=8)
     assert caught[0].filename == __file__
     assert assumed == evaluate(model, CLOCK, encoding=Encoding(digits), depth=8)
+
+
+@pytest.mark.parametrize("lesson", LESSONS.values(), ids=LESSONS)
+def test_training_on_from_files_with_no_record_gets_a_warning(lesson):
+    loaded, unpickled = LSTM(19, 4, 1), LSTM(19, 4, 1)
+    loaded.load_state_dict(dict(trained().state_dict()))
+    del unpickled._santafe_loaded  # as version 0.1.0 wrote it
+    for model in loaded, unpickled:
+        with pytest.warns(UserWarning, match="no record"):
+            lesson(model)

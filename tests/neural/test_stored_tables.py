@@ -74,6 +74,7 @@ def test_chapter_13(tool, tmp_path):
     assert_restored(tmp_path)
 
 
+@pytest.mark.slow
 def test_chapter_14(tool, tmp_path, monkeypatch):
     [lost] = lose_last_lines(tmp_path / "networks.csv", 1).to_dict("records")
     module = tool("train_networks")

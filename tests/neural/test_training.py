@@ -22,6 +22,7 @@ def small(name="lstm", **options):
     return network(name, 16, SHORT, **options)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", FAMILIES)
 def test_each_family_learns_a_set_of_facts(name):
     model = small(name)
