@@ -47,7 +47,7 @@ class Exponent:
     Examples
     --------
     >>> import santafe as sf
-    >>> runs = sf.neural.sweep(T=[64, 128], width=4, digits=1)
+    >>> runs = sf.neural.sweep(T=[64, 1024], digits=2)
     >>> gamma = sf.neural.exponents(runs).gamma_T
     >>> gamma.standard_error, gamma.theory
     (None, 0.5)
@@ -76,7 +76,7 @@ class Exponent:
         if self.value is None:
             return "none"
         error = "" if self.standard_error is None else f" +- {self.standard_error:.3f}"
-        return f"{self.value:.3f}{error}"
+        return f"{self.value:z.3f}{error}"
 
 
 @dataclass(frozen=True)
@@ -100,7 +100,7 @@ class Exponents:
     Examples
     --------
     >>> import santafe as sf
-    >>> runs = sf.neural.sweep(T=[64, 128], epochs=[1, 2], width=4, digits=1)
+    >>> runs = sf.neural.sweep(T=[64, 128], epochs=[1, 2], width=4, digits=2)
     >>> [(each.epochs, each.name) for each in sf.neural.exponents(runs)]
     [(1, 'gamma_T'), (1, 'gamma_N'), (2, 'gamma_T'), (2, 'gamma_N')]
     """
@@ -210,7 +210,7 @@ def exponents(runs: Iterable[Run]) -> Exponents:
     Examples
     --------
     >>> import santafe as sf
-    >>> runs = sf.neural.sweep(T=[64, 256], seed=[0, 1], width=4, digits=2)
+    >>> runs = sf.neural.sweep(T=[64, 1024], seed=[0, 1], digits=2)
     >>> sf.neural.exponents(runs).gamma_T.standard_error_from
     'seeds'
     """

@@ -16,13 +16,12 @@ from santafe.neural._calling import logits_of, mode
 from santafe.neural._devices import device_of, seeded
 from santafe.neural._encoding import Encoding
 
-_TAIL_POINTS = [*range(1, 64), *(2**power for power in range(6, 63))]
 
-
-def narration_fingerprint(narration: Narration, T: int) -> str:
+def narration_fingerprint(narration: Narration, T: int, encoding: Encoding) -> str:
     """From its settings, every token of training, and the tail that weights the test."""
     tokens = [arrays.digest(chunk) for chunk in narration.chunks(T, size=2**20)]
-    tail = [f"{share:.5e}" for share in narration.tail_frequency(np.array(_TAIL_POINTS))]
+    facts = [*range(1, 17), *(2**power for power in range(5, encoding.num_facts.bit_length()))]
+    tail = [f"{share:.5e}" for share in narration.tail_frequency(np.array(facts))]
     return _digest([narration.settings(T), tokens, tail])
 
 

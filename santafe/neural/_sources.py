@@ -6,6 +6,7 @@ from fractions import Fraction
 from santafe._narrations.base import Narration
 from santafe._narrations.multiperiodic import Multiperiodic
 from santafe._utils import checks
+from santafe.neural._encoding import Encoding
 from santafe.neural._evaluation import stated_facts
 from santafe.neural._fingerprints import narration_fingerprint
 
@@ -21,7 +22,7 @@ class ClockSource:
     def __init__(self, c: Fraction) -> None:
         self.narration, self.c = Multiperiodic(c), c
 
-    def fingerprint(self, T: int) -> None:
+    def fingerprint(self, T: int, encoding: Encoding) -> None:
         return None
 
     def last_fact(self, T: int) -> int:
@@ -39,8 +40,8 @@ class OwnSource:
         self.name, self.narration = name, narration
         self.c = None if narration.c is None else checks.slope(narration.c)
 
-    def fingerprint(self, T: int) -> str:
-        return narration_fingerprint(self.narration, T)
+    def fingerprint(self, T: int, encoding: Encoding) -> str:
+        return narration_fingerprint(self.narration, T, encoding)
 
     def last_fact(self, T: int) -> int:
         """Random narrations state a few huge facts, which the test will hardly ask again."""

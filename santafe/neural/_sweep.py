@@ -135,7 +135,7 @@ def sweep(
     if networks * len(sources) * len(passes) * len(seeds) * len(times) > _MOST_RUNS:
         raise ValueError(f"these values make more than {_MOST_RUNS:,} runs")
 
-    fingerprint = cache(lambda source, end: source.fingerprint(end))
+    fingerprint = cache(lambda source, end: source.fingerprint(end, encoding))
     jobs = []
     for family, shapes in sizes.items():
         shared = {

@@ -102,6 +102,15 @@ def test_a_clock_or_its_tokens_as_the_narration_give_the_run_of_its_c():
     assert (recorded.bits_stored, recorded.optimal_error) == (usual.bits_stored, 0)
 
 
+def test_a_narration_is_asked_only_about_facts_that_have_a_name():
+    listed = sf.Multiperiodic(periods=list(range(2, 20)))
+    [given], [usual] = (
+        neural.sweep(narration=listed, T=8, digits=1),
+        neural.sweep(T=8, digits=1),
+    )
+    assert given.bits == pytest.approx(usual.bits)
+
+
 def test_N_takes_the_nearest_width_of_a_readers_model():
     # It has 22 w + 2 parameters.
     runs = neural.sweep(Bag, T=1, N=[100, 101], digits=1)
