@@ -23,8 +23,14 @@ class Exponent:
 
     Attributes
     ----------
-    model, c, narration, epochs : as in Run
-        What the runs of this curve have in common.
+    model : str
+        The model of the curve's runs.
+    c : Fraction or None
+        The parameter of their narration.
+    narration : str or None
+        The name of their narration, or None for the clock with aligned hands.
+    epochs : int
+        Their number of passes.
     name : str
         "gamma_T" or "gamma_N".
     value : float or None
