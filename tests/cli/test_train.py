@@ -44,6 +44,7 @@ def test_the_exponents_are_the_slopes_at_the_largest_N_and_T(command):
     assert (curve["gamma_T_theory"], curve["gamma_N_theory"]) == (1 / 3, 1 / 2)
 
 
+@pytest.mark.slow
 def test_several_curves_have_no_single_exponent(command):
     line = f"{QUICK} --model {' '.join(NETWORKS)} --c 1 1/2 --T 8 64 --json --out r.csv"
     result = json.loads(command(line).out)

@@ -79,6 +79,7 @@ def test_the_formulas_count_the_models(numbers):
             assert published_size(model) == encoder(factorised, shared).subs(values)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("family", "width", "layers", "expected"),
     [
@@ -96,6 +97,7 @@ def test_full_size_encoders_have_the_counts_of_transformers(family, width, layer
         assert published_size(family(30_000, width, layers)) == expected
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("headed", "trained", "folded"),
     [

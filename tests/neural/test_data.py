@@ -71,6 +71,7 @@ def test_ranks_take_turns_at_the_plain_batches(process, T, world_size, at_a_time
 
 
 # Neither concerns these workers, which are few and use no threads of the parent's.
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore:This DataLoader will create", "ignore:.*use of fork")
 @pytest.mark.parametrize(
     ("workers", "T", "world_size"), [(2, 1000, 1), (3, 1000, 2), (3, 70, 1)]

@@ -90,6 +90,7 @@ def test_facts_past_the_depth_are_charged_as_guesses():
         assert (2 * result.error, result.cross_entropy) == pytest.approx((tail, tail))
 
 
+@pytest.mark.slow
 def test_confident_guesses_neither_add_to_the_bits_stored_nor_erase_them():
     guesses = np.random.default_rng(0).choice([-np.inf, np.inf], 100)
     lucky = [score(guesses, sf.SantaFe(CLOCK.narration, s)).bits_stored for s in range(400)]

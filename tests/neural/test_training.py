@@ -45,6 +45,7 @@ def test_a_seed_chooses_the_weights_and_leaves_the_global_generator_alone():
     assert torch.equal(torch.get_rng_state(), state)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("context", "next_token"), [(1, False), (3, False), (3, True)])
 def test_training_is_the_plain_loop(context, next_token):
     options = {"batch_size": 4, "context": context, "next_token": next_token}
@@ -77,6 +78,7 @@ def test_arrays_teach_what_their_process_does(options):
     assert all(torch.equal(weights(model), weights(models[0])) for model in models[1:])
 
 
+@pytest.mark.slow
 def test_memorizing_is_pytorchs_adam_on_numpys_draws_to_the_last_bit():
     model, twin, facts = small(), small(), np.arange(1, 41)
     for each in model, twin:
@@ -104,6 +106,7 @@ def test_nothing_to_learn_changes_nothing():
     assert torch.equal(weights(model), weights(small()))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("batch_size", [16, 1024])
 def test_weights_decide_which_facts_are_learned(batch_size):
     model, facts = small(), np.arange(101, 201)
