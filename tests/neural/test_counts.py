@@ -59,6 +59,7 @@ def test_the_formulas_in_the_manual():
         assert sp.expand(derived - stated) == 0
 
 
+@pytest.mark.slow
 @settings(max_examples=15)
 @given(st.tuples(*[st.integers(1, 9)] * 6))
 def test_the_formulas_count_the_models(numbers):
@@ -78,6 +79,7 @@ def test_the_formulas_count_the_models(numbers):
             assert published_size(model) == encoder(factorised, shared).subs(values)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("family", "width", "layers", "expected"),
     [
@@ -95,6 +97,7 @@ def test_full_size_encoders_have_the_counts_of_transformers(family, width, layer
         assert published_size(family(30_000, width, layers)) == expected
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("headed", "trained", "folded"),
     [

@@ -22,6 +22,7 @@ def small(name="lstm", **options):
     return network(name, 16, SHORT, **options)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", FAMILIES)
 def test_each_family_learns_a_set_of_facts(name):
     model = small(name)
@@ -44,6 +45,7 @@ def test_a_seed_chooses_the_weights_and_leaves_the_global_generator_alone():
     assert torch.equal(torch.get_rng_state(), state)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("context", "next_token"), [(1, False), (3, False), (3, True)])
 def test_training_is_the_plain_loop(context, next_token):
     options = {"batch_size": 4, "context": context, "next_token": next_token}
@@ -65,6 +67,37 @@ def test_training_is_the_plain_loop(context, next_token):
     assert len(calls) == 40
 
 
+@pytest.mark.parametrize("options", [{}, {"context": 3, "next_token": True, "epochs": 2}])
+def test_arrays_teach_what_their_process_does(options):
+    k, z = CLOCK.sample(200)
+    sources = [(CLOCK, 150), ((k, z), 150), ([k[:150].tolist(), torch.tensor(z[:150])],)]
+    models = [small() for _ in sources]
+    for model, source in zip(models, sources, strict=True):
+        train(model, *source, **options)
+    assert not torch.equal(weights(models[0]), weights(small()))
+    assert all(torch.equal(weights(model), weights(models[0])) for model in models[1:])
+
+
+@pytest.mark.slow
+def test_memorizing_is_pytorchs_adam_on_numpys_draws_to_the_last_bit():
+    model, twin, facts = small(), small(), np.arange(1, 41)
+    for each in model, twin:
+        each.embedding.requires_grad_(False)
+        each.idle = torch.nn.Parameter(torch.ones(1))
+    memorize(model, CLOCK, facts, 5, weights=facts, batch_size=8, seed=3)
+
+    optimizer = torch.optim.Adam(twin.parameters(), betas=(0.9, 0.99), fused=True)
+    random = np.random.default_rng(3)
+    for height in np.arange(5, 0, -1) / 5:
+        k = random.choice(facts, 8, p=facts / facts.sum())
+        logits, z = twin(SHORT.questions(k))[:, -1, :2], torch.tensor(CLOCK.knowledge(k))
+        optimizer.param_groups[0]["lr"] = 0.01 * float(height)
+        optimizer.zero_grad()
+        F.cross_entropy(logits, z.long(), reduction="none").mean().backward()
+        optimizer.step()
+    assert torch.equal(weights(model), weights(twin))
+
+
 def test_nothing_to_learn_changes_nothing():
     nameless = sf.SantaFe(sf.IID(probabilities=[0] * 256 + [1]))
     model = small()
@@ -73,6 +106,7 @@ def test_nothing_to_learn_changes_nothing():
     assert torch.equal(weights(model), weights(small()))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("batch_size", [16, 1024])
 def test_weights_decide_which_facts_are_learned(batch_size):
     model, facts = small(), np.arange(101, 201)
@@ -103,6 +137,13 @@ def test_only_a_causal_model_may_read_a_stream(name, options):
         (lambda: train(small(), CLOCK, 8, rate=0), ValueError, "rate"),
         (lambda: train(small(), CLOCK, 8, rate=math.inf), ValueError, "rate"),
         (lambda: train(small(), CLOCK, 8, epochs=0), ValueError, "epochs"),
+        (lambda: train(torch.nn.Identity(), CLOCK, 8), ValueError, "no parameters"),
+        (lambda: train(small(), CLOCK), TypeError, "T must"),
+        (lambda: train(small(), *CLOCK.sample(2)), TypeError, r"pair of arrays \(k, z\)"),
+        (lambda: train(small(), ([1, 2], [0])), ValueError, "same shape"),
+        (lambda: train(small(), ([0, 1], [0, 1])), ValueError, "k must"),
+        (lambda: train(small(), ([1, 2], [-1, 1])), ValueError, "z must"),
+        (lambda: train(small(), ([1, 2], [0, 1]), 3), ValueError, "T must be at most 2"),
         (lambda: memorize(small(), CLOCK, 257, 1, SHORT), ValueError, "more digits"),
         (lambda: memorize(small(), CLOCK, [], 1), ValueError, "at least one"),
         (lambda: memorize(small(), CLOCK, 3, 1, weights=[1, 2]), ValueError, "weights"),
