@@ -157,8 +157,8 @@ def _plot(
     across = "N" if along == "T" else "T"
     curves, inexact = curves_of(errors), curves_of(simulated)
     require_positive(curves)
-    with output.figure(path) as ax:
-        error_axes(ax, along)
+    with output.figure(path) as figure:
+        ax = error_axes(figure.subplots(), along)
         for index, (each, fixed) in enumerate(itertools.product(narrations, grid[across])):
             label = f"{each.name}, c = {each.c}"
             label += f", {across} = {fixed:,}" if fixed < math.inf else ""

@@ -2,7 +2,6 @@
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
-from typing import cast
 
 from santafe import fit
 from santafe._cli import numbers, output
@@ -104,12 +103,7 @@ def run(args: Namespace) -> None:
 
 
 def _plot(report: fit.FitReport, path: Path) -> None:
-    from matplotlib.figure import Figure
-
     from santafe import plots
 
-    with output.figure(path) as ax:
-        figure = cast(Figure, ax.figure)
-        figure.clear()
-        figure.set_size_inches(7, 6)
+    with output.figure(path, (7, 6)) as figure:
         plots.fit_report(report, figure)

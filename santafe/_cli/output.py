@@ -8,15 +8,14 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from santafe._utils.display import Table
+
 if TYPE_CHECKING:
-    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
-    lines = [header, *rows]
-    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    for line in lines:
-        print("  ".join(map(str.rjust, line, widths)))
+    print(Table(header, list(rows)).text())
 
 
 def print_csv(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
@@ -40,8 +39,8 @@ def figure_format(path: Path) -> str:
 
 
 @contextmanager
-def figure(path: Path) -> Iterator["Axes"]:
-    """Axes in the package's style. The file is touched only once the drawing has succeeded."""
+def figure(path: Path, inches: tuple[float, float] | None = None) -> Iterator["Figure"]:
+    """A figure in the package's style. The file is touched only if the drawing succeeds."""
     from matplotlib.figure import Figure
 
     from santafe import plots
@@ -49,7 +48,7 @@ def figure(path: Path) -> Iterator["Axes"]:
     kind = figure_format(path)
     image = io.BytesIO()
     with plots.style():
-        drawing = Figure(layout="constrained")
-        yield drawing.subplots()
+        drawing = Figure(inches, layout="constrained")
+        yield drawing
         drawing.savefig(image, format=kind)
     path.write_bytes(image.getvalue())

@@ -4,13 +4,11 @@ import os
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING
 
 from santafe._cli import numbers, output
 
 if TYPE_CHECKING:
-    from matplotlib.figure import Figure
-
     from santafe.text import TextReport
 
 SUMMARY = "measure the laws of Zipf, Heaps and Hilberg, and cross entropy, on your own text"
@@ -105,10 +103,7 @@ def _measure(args: Namespace) -> "TextReport":
 def _save_plot(report: "TextReport", path: Path) -> None:
     from santafe.plots._text import TEXT_REPORT_INCHES, text_report
 
-    with output.figure(path) as ax:
-        figure = cast("Figure", ax.figure)
-        ax.remove()
-        figure.set_size_inches(TEXT_REPORT_INCHES)
+    with output.figure(path, TEXT_REPORT_INCHES) as figure:
         text_report(report, figure)
 
 

@@ -178,8 +178,11 @@ def reals(values: Any, name: str, most: float = math.inf, *, zero: bool = True) 
     return array
 
 
-def positive(values: Any, name: str) -> Floats:
-    return reals(values, name, zero=False)
+def positive(values: Any, name: str, *, finite: bool = False) -> Floats:
+    array = reals(values, name, zero=False)
+    if finite and np.isinf(array).any():
+        raise ValueError(f"{name} must be a finite number > 0, not inf")
+    return array
 
 
 def floats(values: Any, name: str, rule: str = "numbers") -> Floats:

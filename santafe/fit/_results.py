@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from santafe._utils.arrays import Floats, Ints
-from santafe.fit._display import short_repr
+from santafe._utils.display import short_repr
 from santafe.fit._wording import run_count
 
 

@@ -1,7 +1,6 @@
 """Scaling laws fitted to training runs."""
 
 import math
-import sys
 from functools import cached_property
 
 import numpy as np
@@ -9,9 +8,9 @@ from numpy.typing import ArrayLike
 
 from santafe._utils import checks
 from santafe._utils.arrays import Floats, shaped
+from santafe._utils.display import Paragraph, Table, as_html
 from santafe.fit import _refits, _search
 from santafe.fit._diagnosis import Diagnosis
-from santafe.fit._display import Paragraph, Table, as_html
 from santafe.fit._forms import FORMS, Problem
 from santafe.fit._forms.base import EXPONENT_NAMES
 from santafe.fit._results import Estimate, HeldOut, Influence
@@ -233,7 +232,7 @@ class ScalingFit:
         2.03
         """
         given = {
-            name: checks.reals(x, name, sys.float_info.max, zero=False)
+            name: checks.positive(x, name, finite=True)
             for name, x in (("N", N), ("D", D))
             if x is not None
         }
@@ -313,7 +312,7 @@ class ScalingFit:
         >>> round(law.optimal_split(6e20)["D_per_N"].value)
         100
         """
-        if (budget := checks.reals(compute, "compute", sys.float_info.max, zero=False)).ndim:
+        if (budget := checks.positive(compute, "compute", finite=True)).ndim:
             raise ValueError("compute must be one number")
         if not {"alpha", "beta"} <= set(self._determined):
             raise ValueError("the runs must determine both alpha and beta to split compute")

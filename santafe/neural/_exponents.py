@@ -1,6 +1,5 @@
 """The scaling exponents of a sweep, each with its uncertainty or the reason why it has none."""
 
-import html
 import math
 import reprlib
 import statistics
@@ -11,6 +10,7 @@ from fractions import Fraction
 from typing import Any, Literal
 
 from santafe._utils import checks
+from santafe._utils.display import Block, Line, Table, as_html, as_text
 from santafe.neural._runs import Run
 
 _CURVE = "model", "c", "narration", "epochs"
@@ -128,21 +128,14 @@ class Exponents:
         return (exponent for curve in self.curves for exponent in curve)
 
     def __repr__(self) -> str:
-        table, notes = self._table(), self._notes()
-        widths = [max(map(len, column)) for column in zip(*table, strict=True)]
-        return "\n".join([*notes, *("  ".join(map(str.rjust, row, widths)) for row in table)])
+        return as_text(self._blocks())
 
     def _repr_html_(self) -> str:
-        def row(cells: list[str], tag: str) -> str:
-            return f"<tr>{''.join(f'<{tag}>{html.escape(x)}</{tag}>' for x in cells)}</tr>"
+        return as_html(self._blocks())
 
-        notes = "".join(f"<p>{html.escape(note)}</p>" for note in self._notes())
-        if not (table := self._table()):
-            return notes
-        body = "".join(row(cells, "td") for cells in table[1:])
-        return (
-            f"{notes}<table><thead>{row(table[0], 'th')}</thead><tbody>{body}</tbody></table>"
-        )
+    def _blocks(self) -> list[Block]:
+        notes, table = map(Line, self._notes()), self._table()
+        return [*notes, Table(table[0], table[1:])] if table else [*notes]
 
     def _only_curve(self) -> tuple[Exponent, Exponent]:
         if len(self.curves) > 1:

@@ -8,11 +8,11 @@ import numpy as np
 from santafe._kernels import BUDGET, kernel
 from santafe._utils import checks
 from santafe._utils.arrays import Floats, Ints
+from santafe._utils.display import Table, as_html
 from santafe._utils.memory import require_memory
 from santafe.text import _exponents
 from santafe.text._exponents import Exponent, NoExponent
 from santafe.text._ngram import DISCOUNT, gram_length
-from santafe.text._tables import Table, aligned, html_table
 from santafe.text._tokens import Text, blocks_of, numbered
 
 _FEWEST_LENGTHS = 6
@@ -54,17 +54,17 @@ class SharedBits(NamedTuple):
     tokenizer: str
 
     def __repr__(self) -> str:
-        return aligned(self._table())
+        return self._table().text()
 
     def _repr_html_(self) -> str:
-        return html_table(self._table())
+        return as_html([self._table()])
 
     def _table(self) -> Table:
         rows = zip(self.lengths, self.code_lengths, self.shared, strict=True)
-        return [
+        return Table(
             [f"length ({self.tokenizer})", "code length", "shared bits"],
-            *([f"{n:,}", f"{bits:,.2f}", f"{shared:,.2f}"] for n, bits, shared in rows),
-        ]
+            [[f"{n:,}", f"{bits:,.2f}", f"{shared:,.2f}"] for n, bits, shared in rows],
+        )
 
     def hilberg(self, start: int = 64) -> Exponent:
         r"""An upper-bound estimate of the :math:`\beta` in Hilberg's law.

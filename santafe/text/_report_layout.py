@@ -1,12 +1,12 @@
 """A report's values as tables and remarks, in which the user's tokens stay plain text."""
 
 from collections.abc import Iterator
-from html import escape
 from typing import Any
 
 import regex
 
-from santafe.text._tables import Table, aligned, html_table
+from santafe._utils import display
+from santafe._utils.display import Table, Verbatim
 
 _LAWS = {
     "zipf": ("Zipf-Mandelbrot s", "ranks"),
@@ -29,18 +29,14 @@ _INVISIBLE = regex.compile(r"[\p{Cc}\p{Z}\p{Bidi_Control}]")
 
 def as_text(values: dict[str, Any], encoding: str = "utf-8", limit_name: str = "limit") -> str:
     """For a terminal that prints `encoding`, and a reader who knows the limit by that name."""
-    tables = map(aligned, _tables(values, encoding))
+    tables = (table.text() for table in _tables(values, encoding))
     remarks = "\n".join(_remarks(values, encoding, limit_name))
     return "\n\n".join([_totals(values), *tables, remarks])
 
 
 def as_html(values: dict[str, Any]) -> str:
-    tables = "".join(map(html_table, _tables(values, "utf-8")))
-    remarks = escape("\n".join(_remarks(values, "utf-8", "limit")))
-    return (
-        f"<div><pre>{escape(_totals(values))}</pre>{tables}"
-        f'<pre style="white-space: pre-wrap">{remarks}</pre></div>'
-    )
+    remarks = Verbatim("\n".join(_remarks(values, "utf-8", "limit")))
+    return display.as_html([Verbatim(_totals(values)), *_tables(values, "utf-8"), remarks])
 
 
 def visible(text: str, encoding: str = "utf-8", spaces: bool = False) -> str:
@@ -67,9 +63,9 @@ def _totals(values: dict[str, Any]) -> str:
 def _tables(values: dict[str, Any], encoding: str) -> Iterator[Table]:
     ranked = enumerate(values["most_common"], 1)
     if types := [[f"{r:,}", f"{m:,}", _shortened(str(x), encoding)] for r, (x, m) in ranked]:
-        yield [["rank", "count", "type"], *types]
+        yield Table(["rank", "count", "type"], types)
     if laws := [_law_row(name, values[name]) for name in _LAWS if values[name]]:
-        yield [["law", "exponent", "halves", "implied c", "fitted on"], *laws]
+        yield Table(["law", "exponent", "halves", "implied c", "fitted on"], laws)
 
 
 def _law_row(name: str, fit: dict[str, Any]) -> list[str]:

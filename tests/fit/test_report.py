@@ -99,7 +99,7 @@ def test_warnings_name_arguments_even_after_the_command_has_failed(tmp_path):
         (fit.Runs(N, D, LOSS), {"only": "C"}, "only must be 'N', 'D' or None"),
         (fit.Runs(N, None, LOSS), {"only": "D"}, "`only='D'` needs a column of D$"),
         (fit.Runs(N, D, LOSS), {"only": "N", "budget": 1e20}, "`budget=` needs a law of both"),
-        (fit.Runs(N, D, LOSS), {"budget": [1e20, 0]}, "budget must be a number above 0"),
+        (fit.Runs(N, D, LOSS), {"budget": [1e20, 0]}, "budget must be a number > 0"),
         (fit.Runs(N, D, LOSS), {"budget": np.inf}, "budget must be .* not inf"),
         (fit.Runs(N, D[:3], LOSS), {"only": "N"}, "D has 3 values, and loss has 16"),
         (fit.Runs(N, D, LOSS, rows=[2, 3]), {}, "rows must have the shape of loss"),

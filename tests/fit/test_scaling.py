@@ -254,7 +254,7 @@ def test_bad_questions():
     for ask, message in [
         (lambda: law.predict(N=1e9), "give N and D"),
         (lambda: law.predict([1, 2], [1, 2, 3]), "must broadcast"),
-        (lambda: law.optimal_split(0), "compute must be a number above 0"),
+        (lambda: law.optimal_split(0), "compute must be a number > 0"),
         (lambda: law.optimal_split(math.inf), "compute must be .* not inf"),
         (lambda: law.predict(math.inf, 1), "N must be .* not inf"),
         (lambda: law.optimal_split([1, 2]), "one number"),

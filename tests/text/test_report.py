@@ -72,7 +72,8 @@ def test_tokens_stay_text_in_a_notebook():
     assert "<b>" not in page
     assert "\x1b" not in page
     assert page.count("&lt;b&gt;&amp;amp;") == 2  # as a type, and in the longest repeat
-    assert "<code>$x$</code>" in page
+    assert "<td>$x$</td>" in page
+    assert page.startswith('<div class="tex2jax_ignore mathjax_ignore">')
 
 
 def test_the_parts_of_a_report_print_well(report):

@@ -8,7 +8,7 @@ import numpy as np
 
 from santafe._utils import checks
 from santafe._utils.arrays import Floats
-from santafe.fit._display import short_repr
+from santafe._utils.display import short_repr
 from santafe.fit._power_law.tails import Tail, Tails
 from santafe.fit._power_law.zeta import draw, variance_of_log
 

@@ -1,6 +1,5 @@
 """All that there is to say about a law fitted to a table of runs."""
 
-import sys
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
@@ -8,7 +7,7 @@ from typing import Any
 from numpy.typing import ArrayLike
 
 from santafe._utils import checks
-from santafe.fit._display import Block, as_html, as_text
+from santafe._utils.display import Block, as_html, as_text
 from santafe.fit._report import layout, values
 from santafe.fit._report.warnings import warnings_about
 from santafe.fit._scaling import ScalingFit, aligned, scaling_law
@@ -74,7 +73,7 @@ def report(
             raise ValueError(f"{argument('only', only)} needs a column of {only}{remedy}")
         variables = {only: variables[only]}
     given: ArrayLike = [] if budget is None else budget
-    budgets = checks.reals(given, "budget", sys.float_info.max, zero=False).ravel().tolist()
+    budgets = checks.positive(given, "budget", finite=True).ravel().tolist()
     if budgets and len(variables) < 2:
         raise ValueError(f"{argument('budget')} needs a law of both N and D")
     resamples, seed = checks.whole(resamples, "resamples"), checks.whole(seed, "seed")

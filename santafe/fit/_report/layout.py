@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 
-from santafe.fit._display import Block, Line, Paragraph, Table
+from santafe._utils.display import Block, Line, Paragraph, Table
 from santafe.fit._report.values import Findings
 from santafe.fit._table import Runs, summary
 from santafe.fit._wording import run_count

@@ -13,7 +13,7 @@ import numpy as np
 
 from santafe._utils import checks
 from santafe._utils.arrays import Floats, Ints
-from santafe.fit._display import Line, Table, as_html
+from santafe._utils.display import Line, Table, as_html
 from santafe.fit._table.filters import Filter
 from santafe.fit._table.headers import find_header
 from santafe.fit._table.rows import RunTable

@@ -42,6 +42,16 @@ class Table(NamedTuple):
         return f"<table><thead>{head}</thead><tbody>{body}</tbody></table>"
 
 
+class Verbatim(Paragraph):
+    """Lines that keep their breaks in a notebook too."""
+
+    def text(self) -> str:
+        return self.words
+
+    def html(self) -> str:
+        return f'<pre style="white-space: pre-wrap">{escape(self.words)}</pre>'
+
+
 Block = Paragraph | Table
 
 
