@@ -47,6 +47,7 @@ def test_the_largest_fact_is_spelled_exactly():
     assert (Encoding(16).questions(2**63 - 1)[:-1] - 3).tolist() == [7, *[15] * 14, 14]
 
 
+@pytest.mark.slow
 @given(
     process=st.sampled_from([CLOCK, DRAWS]),
     T=st.integers(0, 200),
@@ -70,6 +71,7 @@ def test_ranks_take_turns_at_the_plain_batches(process, T, world_size, at_a_time
 
 
 # Neither concerns these workers, which are few and use no threads of the parent's.
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore:This DataLoader will create", "ignore:.*use of fork")
 @pytest.mark.parametrize(
     ("workers", "T", "world_size"), [(2, 1000, 1), (3, 1000, 2), (3, 70, 1)]
@@ -79,6 +81,26 @@ def test_workers_deliver_each_batch_once_and_in_order(workers, T, world_size):
     expected = listed(data)
     loader = DataLoader(data, batch_size=None, num_workers=workers, timeout=120)
     assert listed(loader) == expected
+
+
+@pytest.mark.slow
+def test_a_stream_is_read_in_one_pass(monkeypatch):
+    process, reads = sf.SantaFe(sf.Multiperiodic(c=2, hands="random")), []
+    expected = plain(process, 100, 7, 4, 1, False)[1::3]
+    chunks = process.chunks
+    monkeypatch.setattr(process, "chunks", lambda *span: reads.append(span) or chunks(*span))
+    monkeypatch.setattr(_data, "_STATEMENTS_AT_A_TIME", 8)
+    options = {"batch_size": 4, "start": 7, "rank": 1, "world_size": 3}
+    assert listed(SantaFeDataset(process, 100, Encoding(2, 10), **options)) == expected
+    assert len(reads) == 1
+
+
+def test_arrays_are_spelled_as_their_process_is():
+    k, z = DRAWS.sample(300)
+    options = {"encoding": Encoding(2, 10), "batch_size": 7, "context": 2, "start": 20}
+    with pytest.warns(UserWarning, match=f"^{(k[20:] > 100).sum()} of the 280 .* are blanked"):
+        data = SantaFeDataset((k, z), **options)
+    assert listed(data) == plain(DRAWS, 280, 20, 7, 2, False)
 
 
 def test_the_answer_is_not_in_the_input():

@@ -90,6 +90,7 @@ def test_facts_past_the_depth_are_charged_as_guesses():
         assert (2 * result.error, result.cross_entropy) == pytest.approx((tail, tail))
 
 
+@pytest.mark.slow
 def test_confident_guesses_neither_add_to_the_bits_stored_nor_erase_them():
     guesses = np.random.default_rng(0).choice([-np.inf, np.inf], 100)
     lucky = [score(guesses, sf.SantaFe(CLOCK.narration, s)).bits_stored for s in range(400)]
@@ -119,8 +120,12 @@ def test_the_model_is_left_in_its_modes():
         (lambda: score([0], CLOCK, T=-1), ValueError, "T must"),
         (lambda: score([0], sf.SantaFe(CLOCK.narration, drift=0.1)), ValueError, "drift"),
         (lambda: evaluate(len, CLOCK), TypeError, "model"),
-        (lambda: evaluate(nn.Identity(), CLOCK), ValueError, "must return logits of shape"),
-        (lambda: evaluate(Returning(lambda x: (x,)), CLOCK), TypeError, "not a tuple"),
+        (lambda: evaluate(nn.Identity(), CLOCK, 1, DECIMAL), ValueError, "logits of shape"),
+        (
+            lambda: evaluate(Returning(lambda x: (x,)), CLOCK, 1, DECIMAL),
+            TypeError,
+            "not a tuple",
+        ),
         (lambda: evaluate(nn.Identity(), CLOCK, 1, Encoding(9)), ValueError, "depth"),
         (lambda: evaluate(nn.Identity(), CLOCK, 1, DECIMAL, depth=101), ValueError, "digits"),
     ],

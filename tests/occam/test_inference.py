@@ -11,8 +11,8 @@ from pysat.solvers import Minisat22
 
 from santafe import occam
 from santafe.occam._budget import Budget
-from santafe.occam._exact import Search, _Formula
-from santafe.occam._sample import read_sample
+from santafe.occam._prefix_tree import read_sample
+from santafe.occam._sat_search import Search, _Formula
 
 ODD, EVEN = ["1", "111", "11111", "1111111"], ["11", "1111", "111111"]
 
@@ -64,6 +64,7 @@ def test_the_prefix_tree_only_memorises():
     assert [word for word in words_up_to(20, "1") if tree.accepts(word)] == ODD
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("alphabet", "count", "length", "most"),
     [("a", 5, 11, 6), ("ab", 10, 4, 4), ("abc", 9, 3, 3)],
@@ -111,6 +112,7 @@ def test_a_rich_sample_gives_back_its_source(method):
     assert all(dfa.accepts(f"{n:b}") == (n % 7 == 0) for n in range(10**6, 10**6 + 200))
 
 
+@pytest.mark.slow
 @given(
     st.dictionaries(st.text("abc", max_size=6), st.booleans(), max_size=14),
     st.sampled_from([0, 3, 10, 30, 100, 1000, 10_000]),
@@ -123,6 +125,7 @@ def test_any_budget_gives_an_automaton_that_fits_and_true_bounds(labels, budget)
     assert hasty.lower_bound <= smallest.num_states <= hasty.num_states
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "labels",
     [noise(200, 10, 0), noise(5000, 13, 1), {"1" * n: n == 900 for n in range(901)}],
@@ -139,7 +142,7 @@ def test_a_hard_sample_ends_and_says_that_it_is_not_proved(labels):
 def test_a_solver_paused_often_gives_the_same_verdicts(monkeypatch):
     labels = noise(16, 5, 0)
     size = occam.infer_dfa(*split(labels)).num_states
-    monkeypatch.setattr("santafe.occam._exact._SLICE", 200)
+    monkeypatch.setattr("santafe.occam._sat_search._FIRST_ALLOWANCE", 200)
     search = Search(read_sample(*split(labels)), Budget(10**7))
     assert search.fit(size - 1) is None
     assert len(search.fit(size).arrows) == size
