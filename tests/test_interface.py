@@ -9,6 +9,9 @@ CLOCK = """
 from santafe.{home}base import Narration
 
 class Clock(Narration):
+    def __init__(self, c, seed):
+        self.c, self.seed = c, seed
+
     def tail(self, r): ...
 
 class Fault(ValueError): ...
@@ -58,6 +61,8 @@ def test_a_move_or_an_addition_breaks_nothing(tmp_path, edit):
         ("N, T=1", "N", "T"),
         ("N, T=1", "N, T", "T"),
         ("N, T=1", "N, T=2", "T"),
+        ("self, c, seed", "self, c", "seed"),
+        ("self.c, ", "self._c, ", "Clock.c"),
         ("ValueError", "Exception", "Fault"),
     ],
 )
