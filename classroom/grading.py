@@ -6,6 +6,7 @@ import re
 import shutil
 import tempfile
 import warnings
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -77,6 +78,15 @@ def _with_tests(submission: NotebookNode, master: NotebookNode) -> NotebookNode:
     return new_notebook(cells=[*cells, *waiting.values()], metadata=master.metadata)
 
 
+@cache
+def _empty_gradebook() -> bytes:
+    """Made once, since nbgrader takes longer over a new one than over a notebook."""
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "gradebook.db")
+        Gradebook(f"sqlite:///{path}").close()
+        return path.read_bytes()
+
+
 def _autograde(root: Path, lab: str, seconds: int) -> Result:
     config = Config()
     config.Execute.update(timeout=seconds, extra_arguments=["--log-level=ERROR"])
@@ -85,6 +95,7 @@ def _autograde(root: Path, lab: str, seconds: int) -> Result:
     log = logging.Logger("nbgrader", logging.ERROR)
     log.addHandler(logging.StreamHandler(errors := io.StringIO()))
     folders = CourseDirectory(root=str(root), assignment_id=lab)
+    (root / "gradebook.db").write_bytes(_empty_gradebook())
     GenerateAssignment(folders, config=config, log=log).start()
     try:
         Autograde(folders, config=config, log=log).start()
