@@ -52,7 +52,7 @@ check: .venv/installed
 lint: .venv/installed
 	"$(BIN)/ruff" check .
 	"$(BIN)/ruff" format --check .
-	"$(BIN)/lint-imports"
+	"$(BIN)/lint-imports" --no-logo
 	"$(BIN)/mypy"
 
 test-quick: .venv/installed
@@ -67,12 +67,19 @@ test: .venv/installed
 test-published: book pdf
 	$(PYTEST) tests/published
 
-# The core package, with the oldest releases that pyproject.toml allows.
+# The core package, with the oldest releases that pyproject.toml allows. The tests that are left
+# out need PyTorch or the book's tools. Old libraries draw warnings from their newer dependencies.
+OLDEST := _build/oldest
+NOT_CORE := classroom manuscript neural released cli/test_train.py test_book.py \
+	test_docstrings.py test_interface.py
 test-oldest: .venv/installed
-	"$(BIN)/uv" venv --quiet --clear --python "$(BIN)/python" _build/oldest
-	$(UV_INSTALL) --python _build/oldest --constraints $(LOCK) hypothesis pytest
-	$(UV_INSTALL) --python _build/oldest --resolution lowest-direct --editable ".[parquet]"
-	NUMBA_CACHE_DIR=_build/oldest/numba _build/oldest/bin/pytest -m "not slow" tests
+	"$(BIN)/uv" venv --quiet --clear --python "$(BIN)/python" $(OLDEST)
+	$(UV_INSTALL) --python $(OLDEST) --resolution lowest-direct --editable ".[parquet,shakespeare]"
+	"$(BIN)/uv" pip freeze --python $(OLDEST) --exclude-editable > $(OLDEST)/versions.txt
+	$(UV_INSTALL) --python $(OLDEST) --constraints $(OLDEST)/versions.txt \
+		"dask[distributed]" hypothesis pandas pip powerlaw pytest pyyaml
+	NUMBA_CACHE_DIR="$(CURDIR)/$(OLDEST)/numba" $(OLDEST)/bin/pytest -m "not slow" \
+		-W ignore::DeprecationWarning $(addprefix --ignore tests/,$(NOT_CORE)) tests
 
 interface: .venv/installed
 	"$(BIN)/python" -m tools.compare_interface
