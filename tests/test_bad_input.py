@@ -179,6 +179,7 @@ def test_the_reference_clock_gives_up_too():
         next(infinite_clock(lambda r: 2, lambda r: 2))
 
 
+@pytest.mark.slow
 def test_a_rule_is_read_only_so_deep():
     clock = Multiperiodic(periods=lambda r: r + 1)
     for call in clock.num_types, clock.tail_frequency, clock.waiting_time:

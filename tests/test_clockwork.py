@@ -71,6 +71,7 @@ def test_a_true_clock_is_never_predicted_wrong(clock, T):
         assert (period or clock[r - 1][0], hand) == clock[r - 1]
 
 
+@pytest.mark.slow
 @given(clocks, st.integers(1, 60))
 def test_a_period_is_given_exactly_when_no_other_fits(clock, T):
     tokens = run(clock, T)

@@ -89,6 +89,7 @@ def executor(request, tmp_path_factory):
             yield pool
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("format", ["npy", "csv", "parquet"])
 def test_shards_have_the_same_bytes(executor, tmp_path, monkeypatch, capsys, format):
     monkeypatch.chdir(tmp_path)  # the worker processes stay where they were started
@@ -116,6 +117,7 @@ def test_random_shards_have_the_same_bytes(executor, tmp_path, narration):
     assert [path.read_bytes() for path in there] == [path.read_bytes() for path in here]
 
 
+@pytest.mark.slow
 def test_random_sweeps_have_the_same_values(executor):
     sweep = partial(learning_curves, RANDOM, [[10], [math.inf]], [30, math.inf])
     np.testing.assert_array_equal(sweep(executor=executor), sweep())

@@ -1,6 +1,8 @@
 import shutil
 from pathlib import Path
 
+import pytest
+
 import santafe
 
 
@@ -18,6 +20,7 @@ def test_import_is_light(run_python):
     assert run_python(program).split() == ["[]", "[]"]
 
 
+@pytest.mark.slow
 def test_an_install_with_nowhere_to_cache(run_python, tmp_path):
     package = tmp_path / "santafe"
     source = Path(santafe.__file__).parent
@@ -43,6 +46,7 @@ def test_an_install_with_nowhere_to_cache(run_python, tmp_path):
     assert result == "7 None"
 
 
+@pytest.mark.slow
 def test_the_memory_of_chunks_does_not_grow_with_the_stream(run_python):
     program = """
         import psutil
@@ -56,6 +60,7 @@ def test_the_memory_of_chunks_does_not_grow_with_the_stream(run_python):
     assert int(run_python(program, NUMBA_NUM_THREADS="2")) < 4 * 9 * 2**20
 
 
+@pytest.mark.slow
 def test_subpackages_load_when_they_are_used(run_python):
     program = """
         import sys
@@ -67,6 +72,7 @@ def test_subpackages_load_when_they_are_used(run_python):
     assert run_python(program).split() == ["False", "True", "False", "scaling_law", "False"]
 
 
+@pytest.mark.slow
 def test_an_edited_helper_reaches_a_cached_kernel(run_python, tmp_path):
     source = Path(santafe.__file__).parent
     shutil.copytree(source, tmp_path / "santafe", ignore=shutil.ignore_patterns("__pycache__"))

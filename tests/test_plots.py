@@ -66,6 +66,7 @@ def test_the_surface_has_n_up_and_t_across_and_its_ridge(ax):
     assert ax.lines[0].get_ydata().tolist() == [3, 10]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("narration", RANDOM, ids=repr)
 def test_every_plot_takes_a_random_narration(narration):
     axes, x = Figure().subplots(6), [1, 2, 3]

@@ -75,16 +75,19 @@ show()
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("threads", ["1", "2", "5"])
 def test_any_number_of_threads_gives_the_same_sample(run_python, digest, threads):
     assert run_python(SAMPLE, NUMBA_NUM_THREADS=threads) == digest
 
 
+@pytest.mark.slow
 @posix_only
 def test_use_before_and_after_a_fork(run_python, digest):
     assert run_python(SAMPLE + FORK, NUMBA_NUM_THREADS="3").split() == [digest] * 3
 
 
+@pytest.mark.slow
 @posix_only
 @pytest.mark.parametrize("threads", ["1", "2"])
 def test_ctrl_c_stops_long_calls(run_python, threads):

@@ -102,6 +102,7 @@ def test_no_two_curves_look_alike(command, drawn):
     assert len({(line.get_color(), line.get_linestyle()) for line in drawn[0].lines}) == 20
 
 
+@pytest.mark.slow
 def test_plot_over_size(command, drawn, tmp_path):
     command("curve --N 0 1 3 100 inf --T 18 --plot curve.svg")
     assert "<svg" in (tmp_path / "curve.svg").read_text()
@@ -169,6 +170,7 @@ def test_a_tampered_curve_at_endless_time_is_exact(command, drawn):
     assert drawn[0].lines[0].get_label() == "random+burst=2, c = 1"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("axes", ["--N 3 inf --T 0 1:500 inf", "--N 0 1:500 inf --T 30 inf"])
 def test_a_plot_leaves_the_rows_alone_and_labels_its_own_curves(points, drawn, axes):
     flags = f"--narration aligned iid {axes}"

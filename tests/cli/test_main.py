@@ -27,6 +27,7 @@ def test_version_and_help(command):
     assert "--shard-size" in command("generate --help").out
 
 
+@pytest.mark.slow
 def test_help_loads_no_heavy_library():
     child = subprocess.run(
         [sys.executable, "-X", "importtime", "-m", "santafe", "--help"],
@@ -39,6 +40,7 @@ def test_help_loads_no_heavy_library():
     assert not loaded & {"matplotlib", "pandas", "pyarrow", "sympy", "torch"}
 
 
+@pytest.mark.slow
 @posix
 @pytest.mark.parametrize("sizes", ["1:10", "1:1e9:5000"])
 def test_a_closed_pipe_is_silent(sizes):
@@ -51,6 +53,7 @@ def test_a_closed_pipe_is_silent(sizes):
     assert (child.returncode, child.stderr) == (141, b"")
 
 
+@pytest.mark.slow
 @posix
 def test_ctrl_c_leaves_no_traceback_and_no_draft(tmp_path):
     with subprocess.Popen(
@@ -80,6 +83,7 @@ def test_ctrl_c_leaves_no_traceback_and_no_draft(tmp_path):
     assert [path.name for path in tmp_path.iterdir()] == ["_santafe.json"]
 
 
+@pytest.mark.slow
 @posix
 @pytest.mark.parametrize("unbuffered", ["1", ""])
 def test_output_that_is_cut_short_is_an_error(tmp_path, unbuffered):

@@ -79,11 +79,13 @@ NEARLY_RATIONAL += ["0.3333333333333333", "0.6666666666666667"]
 IRRATIONAL_LOOKING = [math.sqrt(2), math.pi, (math.sqrt(5) - 1) / 2]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("c", WHOLE + FRACTIONAL + NEARLY_RATIONAL)
 def test_frequencies_against_gamma_products(c):
     assert_frequencies(Fraction(c), [gamma_tail(Fraction(c), r) for r in LEVELS])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("c", IRRATIONAL_LOOKING)
 def test_frequencies_against_direct_sums(c):
     assert_frequencies(Fraction(str(c)), list(summed_tails(Fraction(str(c)), LEVELS)))
@@ -173,6 +175,7 @@ def test_float_bounds_against_their_gamma_form(c):
     assert_allclose(bounds, np.array([lower, upper], float), rtol=PROMISED)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("c", [0.3, 1.1, 8.71, math.pi, 1.0000001, 0.9999999])
 def test_the_far_upper_bound_against_a_direct_sum(c):
     clock, r = Multiperiodic(c=c), 2**20 + 1000
@@ -188,6 +191,7 @@ def test_the_far_upper_bound_allows_for_the_ceiling():
     assert_allclose(clock.waiting_time_bounds(r)[1], direct, rtol=PROMISED)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("c", [0.5, 1, 1.1, 8.71, 1e6, 1e13, 1e17, 1e30, 1e100])
 def test_float_bounds_hold_the_waiting_time(c):
     clock, r = Multiperiodic(c=c), np.geomspace(1, 3e6, 400).astype(int)

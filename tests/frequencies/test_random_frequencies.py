@@ -35,6 +35,7 @@ def assert_law(tokens, narration, borders=BORDERS):
     assert stats.chisquare(found, tokens.size * shares).pvalue > UNLIKELY
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("c", [0.5, 1, 8.71, 9, 10])
 def test_the_first_token_and_a_later_one_have_the_law_of_the_clock(c):
     clocks = [Multiperiodic(c, hands="random", seed=seed) for seed in range(2500)]
@@ -43,6 +44,7 @@ def test_the_first_token_and_a_later_one_have_the_law_of_the_clock(c):
     assert_law(later, clocks[0])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("c", [0.01, 0.5, 1, 8.71, 9, 10, 1000])
 def test_constant_resets_give_independent_tokens(c):
     tokens = Tampered(c, reset=1).tokens(60_000)
@@ -52,6 +54,7 @@ def test_constant_resets_give_independent_tokens(c):
     assert stats.chi2_contingency(pairs).pvalue > UNLIKELY
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("options", [{"burst": 5}, {"reset": 0.1}, {"burst": 3, "reset": 0.1}])
 def test_resets_and_bursts_leave_the_clock_stationary(options):
     tokens = np.array([Tampered(9, seed=seed, **options).tokens(30) for seed in range(1500)])
@@ -104,6 +107,7 @@ def test_far_types_come_in_bursts_too(c, burst):
     assert np.median(sizes) == burst
 
 
+@pytest.mark.slow
 def test_a_far_burst_is_interrupted_as_a_near_one_is():
     """A new pair makes three gaps of one, so a third of all gaps lie in an unbroken pair."""
     tokens = np.array([Tampered(1000, burst=2, seed=seed).tokens(2) for seed in range(2000)])
@@ -111,6 +115,7 @@ def test_a_far_burst_is_interrupted_as_a_near_one_is():
     assert stats.binomtest(same, 2000, 1 / 3).pvalue > UNLIKELY
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("periods", [[2, 3, 4, 1], lambda r: r + 1 if r < 4 else 1])
 def test_given_periods_take_every_setting_of_the_hands_equally_often(periods):
     settings = [
@@ -131,6 +136,7 @@ def test_independent_draws(c, law):
     assert_law(IID(c, law=law).tokens(10**6), IID(c, law=law))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("law", ["clock", "zipf"])
 def test_no_type_at_the_end_of_the_table_is_slighted(law):
     narration, r = IID(7, law=law, seed=1), np.arange(1020, 1031)

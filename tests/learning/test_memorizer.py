@@ -54,6 +54,7 @@ def test_rounding_never_makes_the_risk_negative(periods):
     assert 0 <= learner.risk(process, depth=0) < 1e-15
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("N", "T"), [(3, 1000), (1000, 60)])
 def test_risk_averages_to_the_expected_error(N, T):
     clock = Multiperiodic(c=1.5)
@@ -98,6 +99,7 @@ crowded = st.lists(
 )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("keep", ["lowest", "first", "frequent"])
 @given(st.integers(0, 4) | sizes, st.integers(1, 4), crowded | statements)
 def test_each_policy_is_a_dictionary(keep, N, sightings, train):

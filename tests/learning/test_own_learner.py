@@ -92,6 +92,7 @@ def test_sweeps_and_plots_take_a_learner_and_a_test():
     assert_allclose(surface.collections[0].get_array()[:, 0], [3 / 8, 1 / 8])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "narration",
     [

@@ -68,6 +68,7 @@ def test_a_list_that_runs_out_is_not_guessed_at():
         expected_error(clock, INF, 10)
 
 
+@pytest.mark.slow
 def test_a_rule_agrees_with_the_standard_periods():
     found = expected_error(stationary(periods=lambda r: r + 1), [50, INF], 1000)
     assert_allclose(found, expected_error(stationary(1), [50, INF], 1000), rtol=1e-6)
@@ -96,6 +97,7 @@ def test_a_type_that_is_all_but_certain_can_still_be_missing():
     assert expected_error(IID(probabilities=[1e-20, 1]), 2, 1) / 1e-20 == pytest.approx(1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("make", "own_error"),
     [
@@ -118,6 +120,7 @@ def test_the_error_is_the_average_over_seeds(make, own_error):
     assert np.all(np.abs(found - np.mean(errors, axis=0)) < 5 * spread + 1e-12)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("tampered", "exact"), [(Tampered(1), stationary(1)), (Tampered(1, reset=1), IID(1))]
 )

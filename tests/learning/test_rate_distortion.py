@@ -23,6 +23,7 @@ def rate(x):
     return np.where(x < 1e-2, (x**2 / 8 - x**4 / 64) / math.log(2), bits(expit(-x)))
 
 
+@pytest.mark.slow
 @given(st.lists(st.integers(1, 30), min_size=2, max_size=4), st.integers(1, 99))
 def test_against_trying_every_split_of_the_bits(weights, percent):
     p, steps = np.array(weights) / sum(weights), 400
@@ -55,6 +56,7 @@ def test_a_large_alphabet_against_the_sum_over_every_fact(r):
     assert found == pytest.approx(np.sum(p * expit(-x)), rel=1e-6, abs=0)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("c", [0.5, 1, 1.5, 9])
 def test_an_endless_alphabet_against_the_sum_over_every_fact(c):
     clock, M = Multiperiodic(c=c), 2**20

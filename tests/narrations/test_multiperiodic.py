@@ -102,6 +102,7 @@ def test_waiting_times_are_oeis_a002491():
     assert Multiperiodic(c=1).waiting_time(range(1, 21)).tolist() == terms
 
 
+@pytest.mark.slow
 @given(slopes, st.integers(0, 300), st.integers(20, 400))
 def test_standard_family_against_the_clock(c, start, size):
     assert_tells(Multiperiodic(c=c), literal(300, standard(c)), start, size)
@@ -124,6 +125,7 @@ def test_endless_rules_against_the_clock(factor, constant, power, start):
     assert_tells(Multiperiodic(periods=period), literal(300, period), start, 100)
 
 
+@pytest.mark.slow
 @given(slopes, st.lists(st.integers(0, 50), max_size=60), st.integers(0, 300))
 def test_standard_periods_with_hands_against_the_clock(c, turns, start):
     period = standard(c)
@@ -141,6 +143,7 @@ def test_a_float_means_its_decimal():
     assert exact == literal(500, standard("1.1")) != beside
 
 
+@pytest.mark.slow
 @given(slopes, lists(), st.integers(1, 130), st.integers(0, 300))
 def test_any_window_size_gives_the_same_tokens(c, given_lists, window, start):
     periods, hands = given_lists
@@ -200,6 +203,7 @@ def test_skipping_against_a_walk(c, size):
     assert clock.waiting_time(r) == walked_waiting_time(r, period)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("c", "t"), [(0.4, 10**18), (1, 10**11), (1.1, 10**10), (math.pi, 10**7), (8.71, 10**6)]
 )
@@ -211,6 +215,7 @@ def test_skipping_agrees_with_the_same_periods_as_a_rule(c, t):
     assert_array_equal(skipping.tokens(50_000, t), walking.tokens(50_000, t))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("c", "t"), [(1, INT_MAX // 2), (0.5, 10**18), (8.71, 10**14), (1e18, 9 * 10**18)]
 )

@@ -80,6 +80,7 @@ def test_random_hands_follow_the_infinite_clock(c):
     assert tokens.tolist() == list(itertools.islice(plain, 3000))
 
 
+@pytest.mark.slow
 @given(
     c=st.sampled_from([0.01, 0.5, 1, 1.1, 2, 8.71, 1000]),
     burst=st.sampled_from([1, 1, 2, 7, 1000]),
@@ -106,6 +107,7 @@ def test_a_reset_starts_a_new_clock(c, reset, burst):
     assert_array_equal(np.minimum(tokens, 256), np.concatenate(plain))
 
 
+@pytest.mark.slow
 def test_the_tree_gives_uniform_and_independent_hands():
     hands = np.array([turns(seed, depth=16) for seed in range(3000)])
     assert min(stats.kstest(level, "uniform").pvalue for level in hands.T) > 1e-6

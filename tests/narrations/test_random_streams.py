@@ -143,6 +143,7 @@ def test_no_tampering_is_the_stationary_clock(c):
     assert_array_equal(Tampered(c, seed=6).tokens(5000), plain.tokens(5000))
 
 
+@pytest.mark.slow
 @each_narration
 @pytest.mark.parametrize("chunk", [100, 2**24])
 def test_counts_and_waiting_times_are_those_of_the_stream(monkeypatch, narration, chunk):

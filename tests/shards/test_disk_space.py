@@ -22,6 +22,7 @@ def test_a_vast_job_is_refused(tmp_path, monkeypatch):
     assert not list(tmp_path.iterdir())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("format", ["npy", "csv", "parquet"])
 def test_the_estimate_is_close(tmp_path, monkeypatch, format):
     def write(folder):

@@ -124,6 +124,7 @@ def test_many_levels_leave_the_settings_small(tmp_path):
     assert settings(tmp_path)["narration"].keys() == {"kind", "levels", "sha256"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("format", FORMATS)
 def test_memory_does_not_grow_with_the_shard(tmp_path, monkeypatch, format):
     monkeypatch.setattr(shards._run, "_ROWS_AT_A_TIME", 2**12)

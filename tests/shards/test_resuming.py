@@ -51,6 +51,7 @@ shards.write(Doomed(Multiperiodic(c=1), seed=7), 5000, sys.argv[1], shard_size=2
 """
 
 
+@pytest.mark.slow
 @posix
 def test_a_killed_run_resumes(tmp_path):
     killed, whole = tmp_path / "killed", tmp_path / "whole"
