@@ -191,7 +191,7 @@ class Learner(ABC):
         if process.drift > 0:
             return 0.5
         require_memory(100 * depth, f"depth = {depth:,}")
-        frequencies, stored = theory_of(process.narration).frequencies, self._stored()
+        frequencies, stored = theory_of(process.narration).frequencies, self._stored_facts()
         facts = np.concatenate([np.arange(1, depth + 1), stored[stored > depth]])
         shares = frequencies.frequency(facts)
         # A learner of a finite alphabet need not know what to say about other facts.
@@ -201,7 +201,7 @@ class Learner(ABC):
         unread = frequencies.tail_after(np.array([depth]))[0] - shares[depth:].sum()
         return float(shares[wrong].sum() + max(unread, 0) / 2)
 
-    def _stored(self) -> Ints:
+    def _stored_facts(self) -> Ints:
         """Facts that `risk` asks about however rare they are."""
         return np.empty(0, dtype=np.int64)
 

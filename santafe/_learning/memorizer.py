@@ -159,7 +159,7 @@ class Memorizer(Learner):
         paid = counts > 0
         return float(np.sum(counts[paid] * costs[paid]) / facts.size)
 
-    def _stored(self) -> Ints:
+    def _stored_facts(self) -> Ints:
         return self._facts
 
     def _guess(self, facts: Ints) -> Bits:

@@ -35,7 +35,8 @@ def averaged(experiment: Experiment, points: Ints, runs: int | None) -> tuple[Fl
             break
         if runs is None and run >= _FEWEST_RUNS and run.bit_count() == 1:
             means, spreads = _summary(sums[pending], squares[pending], done[pending])
-            pending = pending[spreads > _RELATIVE_ERROR * means]
+            # A mean of 0 may be a rare error that has not yet occurred.
+            pending = pending[(spreads > _RELATIVE_ERROR * means) | (means == 0)]
     return _summary(sums, squares, done)
 
 

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 from itertools import starmap
-from typing import Any, Literal, NamedTuple, overload
+from typing import Any, Literal, NamedTuple, cast, overload
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -17,10 +17,11 @@ from santafe._narrations.reader import Reader, checked_tokens
 from santafe._utils import checks
 from santafe._utils.arrays import Array, Floats, Fractions, Ints, digest, shaped
 from santafe._utils.memory import require_memory
-from santafe._utils.overrides import forget
+from santafe._utils.overrides import forget, is_outdated
 
 _FINGERPRINTED_TOKENS = 2**12
 
+Read = Callable[[int, int], Ints]
 _Frequency = float | Floats | Fraction | Fractions
 
 
@@ -38,6 +39,14 @@ class Theory(NamedTuple):
     counts_types: bool = False
     #: log u, for the constant u of `scaling_law`, as a function of c.
     log_unseen: Callable[[float], float] | None = None
+
+
+class _NoneUnlessSet:
+    """A plain None would become the default of a dataclass's field of the same name."""
+
+    def __get__(self, instance: object, owner: type) -> None:
+        if instance is None:
+            raise AttributeError("only an instance has this")
 
 
 class Narration(ABC):
@@ -69,16 +78,25 @@ class Narration(ABC):
     """
 
     #: The parameter of the power law, or None if the frequencies were given in another way.
-    c: Fraction | None = None
+    c = cast(Fraction | None, _NoneUnlessSet())
     #: The seed of a built-in random narration, or None.
-    seed: int | None = None
+    seed = cast(int | None, _NoneUnlessSet())
+    _has_stream = False
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
-        formulas = "unknown_mass", "settings", "_theory", "_waiting_time", "_num_types"
+        formulas = (
+            "unknown_mass",
+            "settings",
+            "_known_theory",
+            "_find_waiting_times",
+            "_count_types_until",
+        )
         forget(cls, Narration, formulas, unless_same=["generate", "tail"])
-        forget(cls, Narration, ["_tokens"], unless_same=["generate"])
-        forget(cls, Narration, ["stream"], unless_same=["generate", "tokens"])
+        forget(cls, Narration, ["_checked_tokens"], unless_same=["generate"])
+        # It stays in place even if outdated, since a parent's `generate` may call it.
+        outdated = is_outdated(cls, "stream", unless_same=["generate", "tokens"])
+        cls._has_stream = cls.stream is not Narration.stream and not outdated
 
     def __repr__(self) -> str:
         return f"<narration {type(self).__name__}>"
@@ -300,7 +318,7 @@ class Narration(ABC):
         """
         n, start = reachable(self, n, start)
         require_memory(8 * n, f"n = {n:,}")
-        return self._tokens(n, start) if n else np.empty(0, dtype=np.int64)
+        return self._checked_tokens(n, start) if n else np.empty(0, dtype=np.int64)
 
     def chunks(self, n: float, start: float = 0, size: float = 2**22) -> Iterator[Ints]:
         """:meth:`tokens` in pieces, for streams that memory cannot hold.
@@ -363,7 +381,7 @@ class Narration(ABC):
         Fraction(8, 15)
         """
         levels, shape = flat(r, "r", 1)
-        frequencies = self._theory().frequencies
+        frequencies = self._known_theory().frequencies
         if not exact:
             return shaped(frequencies.tail_after(levels - 1), shape)
         return shaped(exact_fractions.tails(frequencies.exact_periods(), levels), shape)
@@ -400,7 +418,7 @@ class Narration(ABC):
         array([0.5 , 0.05])
         """
         levels, shape = flat(r, "r", 1)
-        frequencies = self._theory().frequencies
+        frequencies = self._known_theory().frequencies
         if not exact:
             return shaped(frequencies.frequency(levels), shape)
         return shaped(exact_fractions.shares(frequencies.exact_periods(), levels), shape)
@@ -440,7 +458,7 @@ class Narration(ABC):
         levels, shape = flat(r, "r", 1)
         # The largest first, so that an overflow is reported before the other work is done.
         distinct, inverse = np.unique(-levels, return_inverse=True)
-        return shaped(self._waiting_time(-distinct)[inverse], shape)
+        return shaped(self._find_waiting_times(-distinct)[inverse], shape)
 
     @overload
     def num_types(self, t: float) -> int: ...
@@ -476,28 +494,37 @@ class Narration(ABC):
         """
         times, shape = flat(t, "t", 0)
         distinct, inverse = np.unique(times, return_inverse=True)
-        return shaped(self._num_types(distinct)[inverse], shape)
+        return shaped(self._count_types_until(distinct)[inverse], shape)
 
-    def _theory(self) -> Theory:
+    def _known_theory(self) -> Theory:
         frequencies = GivenTail(self.tail, f"{type(self).__name__}.tail")
         # For all we know, a stream gets to a time only by making every token before it.
-        streams = type(self).stream is not Narration.stream
-        return Theory(frequencies, self.reseeded, lambda start: start if streams else 0)
+        return Theory(
+            frequencies, self.reseeded, lambda start: start if self._has_stream else 0
+        )
 
-    def _tokens(self, n: int, start: int) -> Ints:
+    def _reader_until(self, end: int) -> Read:
+        if not self._has_stream:
+            return self.tokens
+        name, seek_cost = f"{type(self).__name__}.stream", self._known_theory().seek_cost
+        return Reader(self.tokens, self.stream, seek_cost, end, name)
+
+    def _checked_tokens(self, n: int, start: int) -> Ints:
         return checked_tokens(self.generate(n, start), f"{type(self).__name__}.generate", n)
 
-    def _waiting_time(self, r: Ints) -> Ints:
+    def _find_waiting_times(self, r: Ints) -> Ints:
         read = reader_of(self, first_occurrences.MAX_READ)
-        return first_occurrences.waiting_time(read, r, self._theory().frequencies.frequency(r))
+        return first_occurrences.waiting_time(
+            read, r, self._known_theory().frequencies.frequency(r)
+        )
 
-    def _num_types(self, t: Ints) -> Ints:
+    def _count_types_until(self, t: Ints) -> Ints:
         self.require(last := int(t.max(initial=0)))
         return first_occurrences.num_types(reader_of(self, last), t)
 
 
 def theory_of(narration: Narration) -> Theory:
-    return narration._theory()
+    return narration._known_theory()
 
 
 def is_random(narration: Narration) -> bool:
@@ -511,10 +538,9 @@ def reachable(narration: Narration, n: Any, start: Any) -> tuple[int, int]:
     return n, start
 
 
-def reader_of(narration: Narration, end: int) -> Reader:
+def reader_of(narration: Narration, end: int) -> Read:
     """`narration.tokens`, for successive stretches up to time `end`."""
-    name, seek_cost = f"{type(narration).__name__}.stream", narration._theory().seek_cost
-    return Reader(narration.tokens, narration.stream, seek_cost, end, name)
+    return narration._reader_until(end)
 
 
 def flat(values: ArrayLike, name: str, minimum: int) -> tuple[Ints, tuple[int, ...]]:

@@ -88,7 +88,7 @@ class BuiltIn(Narration, Generic[_Frequencies]):
         record = self._generator.settings(checks.count(end, "end"))
         return record if self._seed is None else record | {"seed": str(self._seed)}
 
-    def _theory(self) -> Theory:
+    def _known_theory(self) -> Theory:
         generator = self._generator
         return Theory(
             self._frequencies,
@@ -99,11 +99,11 @@ class BuiltIn(Narration, Generic[_Frequencies]):
             log_unseen=generator.log_unseen,
         )
 
-    def _tokens(self, n: int, start: int) -> Ints:
+    def _checked_tokens(self, n: int, start: int) -> Ints:
         return self._generator.tokens(n, start)
 
-    def _waiting_time(self, r: Ints) -> Ints:
+    def _find_waiting_times(self, r: Ints) -> Ints:
         return self._generator.waiting_time(r)
 
-    def _num_types(self, t: Ints) -> Ints:
+    def _count_types_until(self, t: Ints) -> Ints:
         return self._generator.num_types(t)

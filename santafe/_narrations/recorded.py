@@ -64,10 +64,10 @@ class Recorded(Narration):
     def _frequencies(self) -> Counted:
         return Counted(self._recording)
 
-    def _theory(self) -> Theory:
-        return super()._theory()._replace(frequencies=self._frequencies)
+    def _known_theory(self) -> Theory:
+        return super()._known_theory()._replace(frequencies=self._frequencies)
 
-    def _waiting_time(self, r: Ints) -> Ints:
+    def _find_waiting_times(self, r: Ints) -> Ints:
         if (absent := r[self._frequencies.frequency(r) == 0]).size:
             raise ValueError(f"r = {absent[0]:,} does not occur in the recording")
         types, first = np.unique(self._recording, return_index=True)
@@ -81,5 +81,11 @@ def as_narration(value: Any, name: str = "narration") -> Narration:
     if isinstance(value, type) and issubclass(value, Narration):
         raise TypeError(f"{name} must be a Narration, not the class: write {value.__name__}()")
     checks.instance(value, Narration, name)
+    for method, own in vars(value).items():
+        if callable(getattr(Narration, method, None)) and not callable(own):
+            raise TypeError(
+                f"the attribute {type(value).__name__}.{method} hides a method of Narration: "
+                "give it another name"
+            )
     narration: Narration = value
     return narration

@@ -91,8 +91,8 @@ class Tampered(BuiltIn[StandardPeriods]):
             self._frequencies, key, self._reset, self._correlation, self._burst
         )
 
-    def _theory(self) -> Theory:
-        return super()._theory()._replace(for_run=self._for_run)
+    def _known_theory(self) -> Theory:
+        return super()._known_theory()._replace(for_run=self._for_run)
 
     def _for_run(self, run: int) -> Self:
         """Hands that no seed gives, so that a simulation is independent of any stream."""

@@ -3,9 +3,8 @@
 import math
 from fractions import Fraction
 
-from santafe._narrations.base import Narration
+from santafe._narrations.base import Narration, theory_of
 from santafe._narrations.multiperiodic import Multiperiodic
-from santafe._utils import checks
 from santafe.neural._encoding import Encoding
 from santafe.neural._evaluation import stated_facts
 from santafe.neural._fingerprints import narration_fingerprint
@@ -38,7 +37,7 @@ class OwnSource:
 
     def __init__(self, name: str, narration: Narration) -> None:
         self.name, self.narration = name, narration
-        self.c = None if narration.c is None else checks.slope(narration.c)
+        self.c = theory_of(narration).frequencies.c
 
     def fingerprint(self, T: int, encoding: Encoding) -> str:
         return narration_fingerprint(self.narration, T, encoding)

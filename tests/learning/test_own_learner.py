@@ -183,3 +183,10 @@ def test_no_types_are_counted_where_n_decides(monkeypatch):
 def test_the_largest_n_is_not_infinity():
     errors = sf.expected_error(CLOCK, [2**63 - 1, math.inf], math.inf)
     assert_allclose(errors, [2.0**-64, 0])
+
+
+@pytest.mark.slow
+def test_a_rare_error_is_not_reported_as_none():
+    learner = partial(sf.Memorizer, keep="frequent")
+    found = sf.estimate_error(sf.IID(probabilities=[0.1] * 10), 10, 50, learner=learner)
+    agrees(found, 0.9**50 / 2)

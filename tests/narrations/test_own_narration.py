@@ -4,6 +4,8 @@ import json
 import math
 import re
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from itertools import chain
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -323,3 +325,43 @@ def test_an_array_stands_for_its_recording():
     for bad in [], [[1]], [0, 1]:
         with pytest.raises(ValueError, match=r"^tokens must"):
             sf.Recorded(bad)
+
+
+def test_types_that_do_not_fall_smoothly_are_not_smoothed():
+    even, sparse = sf.Recorded(np.arange(2, 20_001, 2)), sf.Recorded(np.arange(1, 101) * 1000)
+    for recorded, N in (even, [5000, 10_000]), (sparse, 50):
+        assert_allclose(sf.rate_distortion(Plain(recorded), N), sf.rate_distortion(recorded, N))
+    uniform = sf.IID(probabilities=np.full(20_000, 1 / 20_000))
+    assert sf.expected_error(Plain(even), 1e5, math.inf, test=uniform) == pytest.approx(0.25)
+    with pytest.raises(ValueError, match=r"Plain\.tail is uneven over more than"):
+        sf.rate_distortion(Plain(sf.Recorded([1, 10**15])), 1)
+
+
+def test_a_parent_may_generate_from_its_stream():
+    class Streamed(Counting):
+        def generate(self, n, start):
+            return np.fromiter(chain.from_iterable(self.stream(n, start)), int, n)
+
+    class Mirrored(Streamed):
+        def generate(self, n, start):
+            return 11 - super().generate(n, start)
+
+    assert next(Mirrored().chunks(3)).tolist() == [10, 9, 8]
+
+
+def test_a_dataclass_gets_no_defaults_from_the_base():
+    @dataclass
+    class Seeded(Cycle):
+        seed: int
+        size: int
+
+    assert (Seeded(3, 4).seed, Seeded(3, 4).c) == (3, None)
+
+
+def test_attributes_with_likely_names():
+    cycle = Cycle()
+    cycle._tokens = cycle._num_types = cycle._theory = 10
+    assert sf.expected_error(cycle, 4, 100) == pytest.approx(0.3)
+    cycle.tokens = [1, 2]
+    with pytest.raises(TypeError, match=r"the attribute Cycle\.tokens hides a method"):
+        sf.SantaFe(cycle)

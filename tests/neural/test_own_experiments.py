@@ -241,3 +241,10 @@ def test_bad_input_writes_nothing(table, options, error, message):
     with pytest.raises(error, match=message):
         neural.sweep(**QUICK, **options, table=table)
     assert not table.exists()
+
+
+def test_an_attribute_named_c_is_no_power_law():
+    narration = Cycle()
+    narration.c = 10
+    runs = neural.sweep(narration=narration, T=[16, 32], width=4, digits=2)
+    assert neural.exponents(runs).gamma_T.theory is None
