@@ -28,7 +28,8 @@ def run(*command, cwd, status=0):
 def test_an_install_runs_the_readme(source, tmp_path):
     python, santafe = (tmp_path / "venv" / "bin" / name for name in ("python", "santafe"))
     run(PYTHON, "-m", "venv", "venv", cwd=tmp_path)
-    package = f"git+{ROOT.as_uri()}"
+    # An older pip takes an address after a name only if it has a host.
+    package = f"git+{ROOT.as_uri().replace('//', '//localhost', 1)}"
     if source == "wheel":
         run(python, "-m", "pip", "wheel", "--no-deps", package, cwd=tmp_path)
         (package,) = tmp_path.glob("santafe-*.whl")
