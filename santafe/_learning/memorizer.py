@@ -13,7 +13,7 @@ from santafe._learning.memorizer_error import exact_errors
 from santafe._narrations import as_narration
 from santafe._narrations.base import Narration
 from santafe._utils import checks
-from santafe._utils.arrays import INT_MAX, Bits, Ints, shaped
+from santafe._utils.arrays import INT_MAX, Bits, Ints, shaped, stable_order
 
 _POLICIES = "lowest", "first", "frequent"
 
@@ -88,7 +88,7 @@ class Memorizer(Learner):
             low = facts <= room
             facts, bits = facts[low], bits[low]
         # Sorted, the sightings of each fact form a run, in order of time.
-        times = np.argsort(facts, kind="stable")
+        times = stable_order(facts)
         starts = np.flatnonzero(np.diff(facts[times], prepend=0))
         counts = np.diff(starts, append=facts.size)
         enough = counts >= self._sightings
@@ -163,4 +163,10 @@ class Memorizer(Learner):
         return self._facts
 
     def _guess(self, facts: Ints) -> Bits:
-        return np.isin(facts, self._facts[self._bits == 1]).astype(np.int8)
+        ones = self._facts[self._bits == 1]
+        if not ones.size or ones[-1] > 8 * facts.size:
+            return np.isin(facts, ones).astype(np.int8)
+        # A table is several times as quick. Later facts are clipped to its last entry, a 0.
+        table = np.zeros(ones[-1] + 2, dtype=np.int8)
+        table[ones] = 1
+        return table.take(facts, mode="clip")

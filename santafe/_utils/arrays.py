@@ -41,6 +41,17 @@ def groups(values: Ints) -> Iterator[tuple[int, Ints]]:
     return zip(distinct.tolist(), np.split(order, first)[1:], strict=True)
 
 
+def stable_order(values: Ints) -> Ints:
+    """A stable argsort of values ≥ 0. Packed with their indices, they sort far faster."""
+    bits = values.size.bit_length()
+    if values.max(initial=0) >> (63 - bits):
+        return np.argsort(values, kind="stable")
+    packed = values << bits | np.arange(values.size)
+    packed.sort()
+    packed &= 2**bits - 1
+    return packed
+
+
 def digest(values: Ints) -> str:
     """The same on every machine."""
     return hashlib.sha256(values.astype("<i8").tobytes()).hexdigest()

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -36,11 +37,12 @@ class _Pattern(NamedTuple):
         return phase, hole, turns * self.holes.size + hole
 
 
-def _shallow_pattern(periods: Ints, offsets: Ints) -> _Pattern:
+@lru_cache(maxsize=16)
+def _shallow_pattern(periods: tuple[int, ...], offsets: tuple[int, ...]) -> _Pattern:
     tokens = np.zeros(1, dtype=np.int8)
     holes = np.zeros(1, dtype=np.int64)
     levels = 0
-    for period, offset in zip(periods.tolist(), offsets.tolist(), strict=True):
+    for period, offset in zip(periods, offsets, strict=True):
         copies = period // math.gcd(period, holes.size)
         if tokens.size * copies > _LONGEST_PATTERN:
             break
@@ -60,7 +62,9 @@ def generate(
 
     Every window pays `seek_steps` to find its place, so windows grow with that cost.
     """
-    pattern = _shallow_pattern(periods[:_STAMPED_LEVELS], offsets[:_STAMPED_LEVELS])
+    pattern = _shallow_pattern(
+        *(tuple(x[:_STAMPED_LEVELS].tolist()) for x in (periods, offsets))
+    )
     short = np.cumprod(
         periods[pattern.levels : SHALLOW_LEVELS] <= interleaved_tokens.LONGEST_PERIOD
     ).sum()
