@@ -74,7 +74,7 @@ def examples():
         text = re.sub(r"^```.*", "", page.read_text(encoding="utf-8"), flags=re.MULTILINE)
         test = doctest.DocTestParser().get_doctest(text, {}, page.name, str(page), 0)
         if test.examples:
-            yield test
+            yield pytest.param(test, marks=pytest.mark.slow)
 
 
 @pytest.mark.parametrize("example", list(examples()), ids=lambda example: example.name)
