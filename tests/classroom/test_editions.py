@@ -38,6 +38,7 @@ def test_each_solution_passes_its_check(path):
         assert cell.outputs[0].text == "".join(f"{x}: right.\n" for x in exercises()[label])
 
 
+@pytest.mark.slow
 @each_chapter
 def test_nbval_on_the_solutions_covers_the_chapter(path):
     chapter, solutions = (
@@ -47,6 +48,7 @@ def test_nbval_on_the_solutions_covers_the_chapter(path):
     assert solutions == chapter
 
 
+@pytest.mark.slow
 @each_chapter
 def test_a_student_gets_the_chapter_and_blanks_that_run(path, capsys):
     original = nbformat.read(path, 4).cells
@@ -61,6 +63,7 @@ def test_a_student_gets_the_chapter_and_blanks_that_run(path, capsys):
         assert lines == [f"{name}: not answered yet." for name in exercises()[label]]
 
 
+@pytest.mark.slow
 @each_chapter
 def test_only_the_solution_edition_has_the_solutions(path):
     source = "\n".join(cell.source for cell in cells(nbformat.read(path, 4), "markdown"))

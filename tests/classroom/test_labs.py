@@ -148,6 +148,7 @@ def test_a_cell_that_cannot_be_interrupted_needs_a_person(course):
     assert (score, "Timeout" in note) == ("", True)
 
 
+@pytest.mark.slow
 # Slow, but `make check` should mark one notebook.
 def test_changing_the_tests_gains_nothing(course):
     def disarm(notebook):

@@ -119,6 +119,7 @@ def test_many_seeds_do_not_make_up_for_few_settings():
     assert_undetermined(fitted(N, D), EVERYTHING, "repeat 4 pairs of N and D")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("form", FORMS)
 @pytest.mark.parametrize("noise", [0, 0.01])
 def test_a_size_that_makes_no_difference(form, noise):

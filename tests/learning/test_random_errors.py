@@ -43,6 +43,7 @@ def test_random_hands_average_all_settings(periods):
     assert_allclose(found, np.mean(errors, axis=0), rtol=1e-12, atol=1e-17)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("c", [0.01, 0.15, 0.5, 1, 8.71, 1000])
 def test_random_hands_are_as_accurate_as_claimed(c):
     """The hardest times are those at which the first approximated levels come due."""
@@ -74,6 +75,7 @@ def test_a_rule_agrees_with_the_standard_periods():
     assert_allclose(found, expected_error(stationary(1), [50, INF], 1000), rtol=1e-6)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("law", ["clock", "zipf"])
 @pytest.mark.parametrize("c", [0.01, 0.18, 0.5, 1, 8.71, 1000])
 def test_independent_draws_are_as_accurate_as_claimed(c, law):

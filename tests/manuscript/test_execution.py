@@ -45,6 +45,7 @@ def root(built, tmp_path):
     return shutil.copytree(built, tmp_path / "copy")
 
 
+@pytest.mark.slow
 def test_new_prose_or_compiled_files_need_no_run(root):
     page = write(root, "page", SHOW, prose="Other words.", tags=["hide-input"])
     (root / "santafe" / "__pycache__").mkdir(exist_ok=True)

@@ -155,6 +155,7 @@ def test_any_window_size_gives_the_same_tokens(c, given_lists, window, start):
     assert walked.tolist() == literal(start + 300, rule(periods), rule(hands))[start:]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("c", [0.3, 1, 1.1, 1.5])
 @pytest.mark.parametrize("hand", [None, lambda r: 1 + (r % 3 == 1)], ids=["aligned", "hands"])
 def test_long_streams_obey_the_definition(c, hand):

@@ -84,6 +84,7 @@ def test_pickling(narration):
     assert repr(copy) == f"SantaFe({narration!r}, seed=3, drift=0.1)"
 
 
+@pytest.mark.slow
 @settings(max_examples=200)
 @given(
     st.sampled_from(NARRATIONS), st.integers(1, 600), st.integers(0, 3000), st.integers(1, 200)

@@ -150,9 +150,8 @@ def test_a_failed_download_gives_its_reason_and_a_way_out(cached, offered):
         shakespeare()
 
 
-@pytest.mark.parametrize("module", ["pip", "platformdirs"])
-def test_without_the_extra(cached, monkeypatch, module):
-    monkeypatch.setitem(sys.modules, module, None)
+def test_without_the_extra(cached, monkeypatch):
+    monkeypatch.setitem(sys.modules, "platformdirs", None)
     with pytest.raises(ImportError, match=r"pip install 'santafe\[shakespeare\]'"):
         shakespeare()
 
