@@ -56,7 +56,7 @@ lint: .venv/installed
 	"$(BIN)/mypy"
 
 test-quick: .venv/installed
-	$(PYTEST) -m "not slow" tests
+	$(PYTEST) -m "not slow" --hypothesis-profile quick tests
 
 # The solution edition holds every cell and output of the chapters, so nbval runs that.
 test: .venv/installed

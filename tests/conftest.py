@@ -18,6 +18,7 @@ settings.register_profile(
     max_examples=60,
     suppress_health_check=[HealthCheck.too_slow],
 )
+settings.register_profile("quick", settings.get_profile("seeded"), max_examples=15)
 settings.load_profile("seeded")
 
 

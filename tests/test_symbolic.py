@@ -42,6 +42,7 @@ def test_substituting_into_the_general_formulas(slope):
     assert error == pytest.approx(sf.expected_error(clock, 6, math.inf), rel=1e-12)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("slope", WHOLE + FRACTIONAL)
 def test_constants_equal_the_numeric_law(slope):
     clock = sf.Multiperiodic(slope)

@@ -87,6 +87,7 @@ def test_one_size_is_followed_over_time(points):
     assert [point["T"] for point in points("--N 10")] == [10**i for i in range(13)]
 
 
+@pytest.mark.slow
 def test_plot_over_time(command, drawn, tmp_path):
     assert "error" in command("curve --c 1 1/3 --N 10 inf --T 1:1e3 --plot curves.PNG").out
     assert (tmp_path / "curves.PNG").read_bytes().startswith(b"\x89PNG")
@@ -148,6 +149,7 @@ def test_tampering_that_changes_nothing_keeps_the_formula(points):
     assert points("--reset 0 --burst 1") == points("--narration random")
 
 
+@pytest.mark.slow
 def test_a_tampered_curve_is_short_and_simulated_once(command, drawn, monkeypatch):
     runs, simulate = [], simulation.lacking
 

@@ -34,6 +34,7 @@ def assert_undetermined(law, names, reason):
         law.optimal_split(1e21)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("runs", [1, 2, 5, 6])
 def test_too_few_runs(runs):
     N, D = np.geomspace(1e7, 1e10, 6), np.array([1e10, 1e8, 1e12, 1e9, 1e11, 3e8])
@@ -49,6 +50,7 @@ def test_a_small_grid_is_enough():
     assert list(law.parameters.values()) == pytest.approx([1.7, 400, 410, 0.34, 0.28], rel=1e-3)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("noise", [0, 0.002])
 def test_one_model_size_leaves_the_law_of_tokens(noise):
     law = fitted(1e8, np.repeat(TOKENS, 3), noise)

@@ -36,6 +36,7 @@ def test_moby_dick():
     assert fit.p_value > 0.1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("alpha", [1.001, 1.5, 2, 7, 13, 40, 300])
 @pytest.mark.parametrize("q", [1, 2, 7, 100])
 def test_the_sums_agree_with_mpmath(alpha, q):
@@ -63,6 +64,7 @@ def test_the_fit_is_that_of_the_plain_search(seed):
     assert (fit.alpha, fit.ks_distance) == pytest.approx(plain[xmin], abs=1e-6)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(3))
 def test_the_bounds_never_discard_the_closest_tail(seed):
     rng = np.random.default_rng(seed)

@@ -82,6 +82,7 @@ def test_arrays_are_reported_by_their_indices():
     assert '"resamples": 40,' in json.dumps(report.to_dict())
 
 
+@pytest.mark.slow
 def test_warnings_name_arguments_even_after_the_command_has_failed(tmp_path):
     path = write(tmp_path / "runs.csv", "N,tokns,loss")
     assert main(["fit", str(path), "--only", "D"]) == 1

@@ -38,6 +38,7 @@ def losses(form="chinchilla", noise=0.0, seed=0, N=N, D=D):
     return exact * np.exp(np.random.default_rng(seed).normal(0, noise, exact.size))
 
 
+@pytest.mark.slow
 @each_form
 def test_exact_runs_give_back_their_law(form):
     law = fit.scaling_law(losses(form), N=N, D=D, form=form)
@@ -172,6 +173,7 @@ def test_a_resample_keeps_every_model_size_that_the_form_needs():
     assert refits[:, 1] == pytest.approx(0.34, rel=0.01)
 
 
+@pytest.mark.slow
 @each_form
 def test_the_split_of_compute_beats_every_other(form):
     law = fit.scaling_law(losses(form, 0.005), N=N, D=D, form=form, resamples=40)

@@ -91,6 +91,7 @@ def test_frequencies_against_direct_sums(c):
     assert_frequencies(Fraction(str(c)), list(summed_tails(Fraction(str(c)), LEVELS)))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("run", [10**9, 3 * 10**10, 10**11])
 def test_frequencies_where_the_sawtooth_is_as_long_as_a_block(run):
     """For c = 1 + 1 / run, the product telescopes over each `run` levels."""
@@ -107,6 +108,7 @@ def test_a_tiny_c_halves_until_floats_give_out():
     assert tails.tolist() == [1, 2.0**-10, 2.0**-1000, 0]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("c", [1e11, 1e13, 1e15, 1e17, 1e30])
 def test_the_tail_of_a_vast_c_never_rises(c):
     tails = Multiperiodic(c=c).tail_frequency(LEVELS)
@@ -117,6 +119,7 @@ def exact_tails(periods):
     return list(accumulate(periods, lambda f, p: f * Fraction(p - 1, p), initial=Fraction(1)))
 
 
+@pytest.mark.slow
 @given(st.lists(st.integers(2, 9) | st.integers(2, 10**30), max_size=9))
 def test_lists_against_fractions(periods):
     periods = [*periods, 1]
@@ -152,6 +155,7 @@ def test_frequencies_are_those_of_the_tokens():
     assert all(counted == cycle * clock.frequency(range(1, 6), exact=True))
 
 
+@pytest.mark.slow
 def test_a_deep_rule_keeps_its_accuracy():
     tail = Multiperiodic(periods=lambda r: r + 1).tail_frequency(10**6)
     assert_allclose(tail, 1e-6, rtol=PROMISED)
@@ -166,6 +170,7 @@ def test_nothing_lies_past_the_end_of_a_long_alphabet(periods):
         clock.waiting_time(10**9)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("c", [1, 2, 9])
 def test_float_bounds_against_their_gamma_form(c):
     a = mpmath.mpf(1) / c
@@ -200,6 +205,7 @@ def test_float_bounds_hold_the_waiting_time(c):
     assert all(clock.waiting_time(r) <= upper)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("c", [1e13, 1e14, 1e15])
 def test_float_bounds_hold_where_they_are_tight(c):
     clock, r = Multiperiodic(c=c), 1000 * int(c)

@@ -130,6 +130,7 @@ def test_given_periods_take_every_setting_of_the_hands_equally_often(periods):
     assert stats.chisquare(list(drawn.values())).pvalue > UNLIKELY
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("law", ["clock", "zipf"])
 @pytest.mark.parametrize("c", [0.1, 0.5, 1, 3, 8.71, 1000])
 def test_independent_draws(c, law):

@@ -2,6 +2,7 @@ import math
 from fractions import Fraction
 
 import numpy as np
+import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
@@ -19,6 +20,7 @@ def assert_periods(c, levels):
     assert periods.tolist() == [min(math.ceil(c * r) + 1, INT_MAX) for r in levels]
 
 
+@pytest.mark.slow
 @settings(max_examples=200)
 @given(st.integers(1, 10**40) | levels, st.integers(1, 10**40) | levels, st.lists(levels))
 @example(1, 10**100, [])
@@ -38,6 +40,7 @@ def test_periods_where_c_r_is_a_hair_from_whole(numerator, denominator, side, bi
     assert_periods(c, [denominator - 1, denominator, denominator + 1, multiple])
 
 
+@pytest.mark.slow
 @given(st.fractions(Fraction(1, 50), 50), st.integers(1, 3000), st.integers(1, 10**6))
 def test_a_run_takes_the_same_share_throughout(c, level, tokens):
     def period(r):

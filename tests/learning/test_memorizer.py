@@ -47,6 +47,7 @@ def test_risk_past_the_depth_is_exact_for_stored_facts_and_half_for_others():
     assert learner.risk(process, depth=2) == pytest.approx(expected, rel=1e-14)
 
 
+@pytest.mark.slow
 @given(st.lists(st.integers(2, 12), max_size=6))
 def test_rounding_never_makes_the_risk_negative(periods):
     process = SantaFe(Multiperiodic(periods=[*periods, 1]))
@@ -117,6 +118,7 @@ def test_first_goes_by_the_last_sighting_needed_and_frequent_by_the_first():
     assert Memorizer(0, keep="first", sightings=2**63 - 1).fit(k, z).facts.size == 0
 
 
+@pytest.mark.slow
 @given(sizes, policies, crowded, crowded, st.sampled_from([0, 1e-9, 0.25, 0.5, 1]))
 def test_cross_entropy_statement_by_statement(N, keep, train, test, doubt):
     table = plain_table(train, N, keep, 1)

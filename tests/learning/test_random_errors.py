@@ -32,6 +32,7 @@ def chain(clock, depth, T):
     return (np.cumsum(clock.frequency(r) * absent) + clock.tail_frequency(r + 1)) / 2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("periods", [[1], [2, 3, 4, 1], [7, 2, 2, 3, 1], [3, 11, 1]])
 def test_random_hands_average_all_settings(periods):
     N, T = np.array([0, 1, 2, 3, 4, 9, INF])[:, None], [*range(30), INF]

@@ -93,6 +93,7 @@ def test_the_memorizer_is_within_a_constant_of_the_bound(c, ratio):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("c", [1e-100, 0.01, 1, 1e12, 1e100])
 def test_it_falls_from_a_half_to_nothing(c):
     N = [0, 1e-300, 1e-30, 0.5, 10, 1e4, math.inf]

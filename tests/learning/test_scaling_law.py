@@ -45,6 +45,7 @@ def test_expected_error_against_the_clock(c, hand):
     assert_grid(clock, lambda r: math.ceil(Fraction(c) * r) + 1, hand or (lambda r: 1))
 
 
+@pytest.mark.slow
 @given(lists(), st.booleans())
 def test_expected_error_of_lists_against_the_clock(given_lists, aligned):
     periods, hands = given_lists
@@ -79,6 +80,7 @@ def test_a_list_keeps_its_large_integers_beside_infinity():
     assert expected_error(clock, INF, [2**60 - 1, 2**60, INF]).tolist() == [2**-61, 2**-62, 0]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("c", [0.5, 1, 1.1, 2, math.pi, 8.71])
 def test_the_law_is_what_the_exact_error_approaches(c):
     clock = Multiperiodic(c=c)

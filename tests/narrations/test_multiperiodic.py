@@ -108,6 +108,7 @@ def test_standard_family_against_the_clock(c, start, size):
     assert_tells(Multiperiodic(c=c), literal(300, standard(c)), start, size)
 
 
+@pytest.mark.slow
 @given(lists(), st.integers(0, 300), st.integers(20, 400), st.booleans())
 def test_lists_against_the_clock(given_lists, start, size, as_rules):
     periods, hands = given_lists
@@ -176,6 +177,7 @@ def test_a_window_larger_than_the_kernels_budget(monkeypatch):
     assert_array_equal(halves[halves > 1], 2 + np.arange(n - 33) % 2)
 
 
+@pytest.mark.slow
 @given(
     st.sampled_from([1e-30, 0.001, 0.05, 0.11, Fraction(1, 7), 0.25]),
     st.integers(0, 63).flatmap(lambda bits: st.integers(0, min(2**bits, INT_MAX - 20))),

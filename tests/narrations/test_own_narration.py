@@ -103,6 +103,7 @@ def test_a_stream_too_long_to_read_is_refused():
         sf.expected_error(Plain(CLOCK), math.inf, 1e9)
 
 
+@pytest.mark.slow
 def test_a_random_narration_is_averaged_over_its_draws():
     found = sf.estimate_error(Redrawn(sf.IID(1)), [5, math.inf], 30)
     assert found.simulated.all()
@@ -194,6 +195,7 @@ def test_shards_record_the_settings_that_a_narration_states(tmp_path):
         sf.shards.write(sf.SantaFe(Named(sizes={1})), 5, tmp_path)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("read", "passes"),
     [

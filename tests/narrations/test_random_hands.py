@@ -95,6 +95,7 @@ def test_pruning_loses_no_level(c, burst, correlation, seed, n, start):
     assert_array_equal(np.minimum(tokens, DEPTH), plain[start:])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("c", "reset", "burst"), [(1, 0.05, 1), (3, 0.002, 3), (0.5, 1, 2)])
 def test_a_reset_starts_a_new_clock(c, reset, burst):
     n, key = round(30 / reset), random_numbers.derive_key(8, b"hands")
@@ -116,6 +117,7 @@ def test_the_tree_gives_uniform_and_independent_hands():
         assert stats.chisquare(cells.ravel()).pvalue > 1e-6
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("correlation", [0.25, 0.81])
 def test_hands_are_as_correlated_as_asked(correlation):
     """Read off the stream: the first place of a type among those that reach it is its hand."""

@@ -178,6 +178,7 @@ def test_a_result_can_be_pickled_and_cannot_be_altered():
     assert (dfa.accepts("1"), dfa.lower_bound) == (True, 2)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("infer", [occam.infer_dfa, occam.prefix_tree])
 @pytest.mark.parametrize(
     ("accept", "reject", "error", "message"),

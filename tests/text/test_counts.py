@@ -58,6 +58,7 @@ def test_independent_draws_give_their_c_back():
     assert np.all(np.abs(np.mean(fits, axis=0) - [3 / 2, 2 / 3]) < 4 * errors)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("s", "q"), [(1.3, 4), (0.8, 0), (2, -0.5)])
 def test_an_exact_mandelbrot_law_is_recovered_on_any_range(s, q):
     counts = text.count([])

@@ -44,6 +44,7 @@ def test_whitespace_cuts_where_python_does():
     assert tokenize("To be,\xa0to  BE\n", "whitespace") == ["To", "be,", "to", "BE"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("tokens", TOKENIZERS)
 @settings(derandomize=True, deadline=None, max_examples=200)
 @given(blocks=st.lists(st.text(AWKWARD, max_size=4), max_size=12))
