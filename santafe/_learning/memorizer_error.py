@@ -70,11 +70,15 @@ def lacking(narration: Narration, test: Frequencies, N: Ints, T: Ints) -> Floats
     types, times = first_times(reader_of(narration, longest), longest)
     order = np.argsort(times)
     types, times = types[order], times[order]
-    shares = test.frequency(types)
-    if test.c is not None:
-        shares *= types < FAR  # such a label stands for a type that will not recur
+    shares = learnable_shares(test, types)
     mass = np.empty(N.size)
     for size, here in groups(N):
         known = np.append(0, np.cumsum(shares * (types <= size)))
         mass[here] = 1 - known[np.searchsorted(times, T[here], side="right")]
     return without_rounding(mass)
+
+
+def learnable_shares(test: Frequencies, types: Ints) -> Floats:
+    """What it is worth to know each type. Under a power law, one past FAR will not recur."""
+    shares = test.frequency(types)
+    return shares if test.c is None else shares * (types < FAR)

@@ -5,10 +5,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from santafe._kernels.random_numbers import FAR
 from santafe._learning.base import Learner, guesses
 from santafe._learning.grid import Grid
-from santafe._learning.memorizer_error import lacking
+from santafe._learning.memorizer_error import lacking, learnable_shares
 from santafe._narrations.base import Narration, theory_of
 from santafe._narrations.unknown_mass import without_rounding
 from santafe._process import SantaFe
@@ -63,9 +62,7 @@ def of_learner(
     def experiment(run: int, at: Ints) -> Floats:
         k, z = SantaFe(for_run(run), seed=run).sample(int(grid.T[at].max()))
         facts, first = np.unique(k, return_index=True)
-        shares = tested.frequency(facts)
-        if tested.c is not None:
-            shares *= facts < FAR
+        shares = learnable_shares(tested, facts)
         errors = np.empty(at.size)
         for time, here in groups(grid.T[at]):
             seen = (first < time) & (shares > 0)
